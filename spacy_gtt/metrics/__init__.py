@@ -1,0 +1,1 @@
+"""CEAF-TF, and what is derived from its counts."""

@@ -1,0 +1,79 @@
+"""CEAF-TF: entity-level precision, recall and F1 of templates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from ..formats.records import parse_template
+from ..templates import Template, roles_of
+from .matching import Match, align
+
+
+def precision_recall_f(counts: NDArray[Any]) -> NDArray[np.float64]:
+    """Turn (..., 3) counts of hits, predicted and gold into (..., 3) P, R and F1."""
+    hits, predicted, gold = np.moveaxis(counts, -1, 0)
+    totals = np.stack([predicted, gold, (predicted + gold) / 2], axis=-1)
+    return hits[..., None] / np.maximum(totals, 0.5)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """CEAF-TF counts for each document and role, and the matching behind them."""
+
+    roles: tuple[str, ...]
+    counts: NDArray[np.int64]
+    """Shape: (n_docs, n_roles, 3), for hits, predicted and gold."""
+    match: Match
+
+    def per_document(self, role: str | None = None) -> NDArray[np.int64]:
+        """Return (n_docs, 3) counts for one role, or for all together."""
+        if role is None:
+            return self.counts.sum(axis=1)
+        return self.counts[:, self.roles.index(role)]
+
+    def prf(self, role: str | None = None) -> dict[str, float]:
+        """Return "p", "r" and "f" from 0 to 1, for one role or micro-averaged."""
+        values = precision_recall_f(self.per_document(role).sum(axis=0))
+        return dict(zip("prf", values.tolist(), strict=True))
+
+    def to_json(self) -> dict[str, Any]:
+        roles = {role: self.prf(role) for role in self.roles}
+        return {"micro": self.prf(), "roles": roles}
+
+
+def score_templates(
+    predicted: Sequence[Template], gold: Sequence[Template], match: Match = "paper"
+) -> Scores:
+    """Score templates against the gold ones at the same positions."""
+    roles = tuple(roles_of([*gold, *predicted]))
+    counts = np.zeros((len(gold), len(roles), 3), dtype=np.int64)
+    for row, guess, answer in zip(counts, predicted, gold, strict=True):
+        for index, role in enumerate(roles):
+            ours, theirs = guess.get(role, ()), answer.get(role, ())
+            row[index] = len(align(ours, theirs, match)), len(ours), len(theirs)
+    return Scores(roles, counts, match)
+
+
+def ceaf_tf(
+    predicted: Sequence[Mapping[str, Any]],
+    gold: Sequence[Mapping[str, Any]],
+    match: Match = "paper",
+) -> dict[str, Any]:
+    """Score predicted templates against gold ones, paired by position.
+
+    A template maps roles to lists of entities. An entity is a mention or a list of
+    coreferent mentions, and a mention is a string, a Span or an object with "text".
+
+    Returns `{"micro": {"p", "r", "f"}, "roles": {role: {"p", "r", "f"}}}`, from 0 to 1.
+    """
+    if len(predicted) != len(gold):
+        raise InputError(
+            f"There are {len(predicted)} predicted templates and {len(gold)} gold "
+            "ones. Give one of each for every document, in the same order."
+        )
+    ours, theirs = ([parse_template(t) for t in side] for side in (predicted, gold))
+    return score_templates(ours, theirs, match).to_json()
