@@ -1,0 +1,1 @@
+"""Greedy, batched decoding of templates under constraints."""

@@ -1,0 +1,37 @@
+"""When a role stops, and when a mention repeats an earlier one.
+
+The paper's other constraint, on offsets, is `pieces.pointers.possible_ends`.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..settings import Decoding, Repeats
+from ..words import split_words
+
+Floats = NDArray[np.floating]
+
+
+def prefers_sep(start_logits: Floats, sep_logit: float, decoding: Decoding) -> bool:
+    """Apply the paper's [SEP] downweighing, and tell whether [SEP] still wins.
+
+    Its rival is the best start, or with `sum_starts` all starts together.
+    """
+    combine = np.logaddexp if decoding.sum_starts else np.maximum
+    rival = combine.reduce(start_logits)
+    return bool(sep_logit + math.log(decoding.sep_factor) >= rival)
+
+
+def comparable(text: str, repeats: Repeats) -> str:
+    """Spell a mention so that `is_repeat` can compare it by whole words."""
+    words = split_words(text) if repeats == "contained" else None
+    return f" {' '.join(words or text.casefold().split())} "
+
+
+def is_repeat(one: str, other: str, repeats: Repeats) -> bool:
+    """Tell whether two `comparable` strings count as the same entity."""
+    if repeats == "equal":
+        return one == other
+    return one in other or other in one

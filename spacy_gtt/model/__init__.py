@@ -1,0 +1,1 @@
+"""The whole model without spaCy: learning, prediction, tuning and storage."""

@@ -1,0 +1,1 @@
+"""One BERT as both encoder and pointer decoder, in torch."""

@@ -1,0 +1,1 @@
+"""Wordpieces, windows, and templates as sequences of pointers."""

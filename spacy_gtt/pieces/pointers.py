@@ -1,0 +1,39 @@
+"""The tokens of a target, and where each one may point.
+
+A target token is an integer: a slot of the source, or `~role` for a role's cue. The
+paper's target is `[CLS] (start end)* [SEP] (start end)* [SEP] ...`. With cues it is
+`cue (start end cue)*` for each role in turn. Either way, the token before a start
+picks that start or [SEP], and the start picks the end.
+"""
+
+import numpy as np
+
+from ..settings import Reading
+from .tokenizer import Bools
+from .windows import Source
+
+PieceSpan = tuple[int, int]
+"""The first and the last piece of a mention."""
+
+
+def opening_token(source: Source, role: int, reading: Reading) -> int:
+    """Return the token that asks for a role's first entity."""
+    if reading.cues:
+        return ~role
+    return int(source.sep_slots[0]) if role else 0
+
+
+def entity_tokens(source: Source, span: PieceSpan, role: int, reading: Reading) -> list[int]:
+    """Return an entity's tokens, the last of which asks for the role's next entity."""
+    pointers: list[int] = source.piece_slots[list(span)].tolist()
+    return [*pointers, ~role] if reading.cues else pointers
+
+
+def possible_ends(source: Source, start: int, reading: Reading) -> Bools:
+    """Apply the paper's offset constraint: an end may not precede its start.
+
+    Shape: (n_pieces,).
+    """
+    distance = np.arange(len(source.pieces)) - start
+    in_reach = (distance >= 0) & (distance < reading.max_mention_pieces)
+    return source.pieces.can_end & in_reach
