@@ -1,0 +1,22 @@
+"""`spacy gtt`. Every spaCy command loads this, so commands import their work late."""
+
+import typer
+from spacy.cli import app as spacy_app
+
+from .convert import convert
+from .extract import extract
+from .reporting import reporting
+from .score import score
+from .train import train
+from .tune import tune
+from .view import view
+
+app = typer.Typer(
+    name="gtt",
+    help="Fill templates from documents: extract, train, score and review.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+for command in (extract, train, tune, score, view, convert):
+    app.command()(reporting(command))
+spacy_app.add_typer(app)

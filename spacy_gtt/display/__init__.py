@@ -1,0 +1,1 @@
+"""What people look at: tables, progress and the review page."""

@@ -1,0 +1,1 @@
+"""The spaCy component, and everything else that needs spaCy."""

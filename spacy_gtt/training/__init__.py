@@ -1,0 +1,1 @@
+"""Resumable training, from a config or from the data alone."""
