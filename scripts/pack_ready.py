@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 from spacy_gtt.model.difference import write_difference
-from spacy_gtt.pipeline.loading import filler_of, open_pipeline
+from spacy_gtt.pipeline.loading import ModelChoice, filler_of, open_pipeline
 
 RANK = 40
 MOST_BYTES = 15_000_000
 
 
 def main(pipeline: str, file: str) -> None:
-    extractor = filler_of(open_pipeline(pipeline, "cpu")).load_extractor()
+    extractor = filler_of(open_pipeline(ModelChoice(pipeline, "cpu"))).load_extractor()
     if not 0 < extractor.recipe.learning.low_rank <= RANK:
         sys.exit(f"Error: train with learning.low_rank from 1 to {RANK}, as ready.cfg does.")
     write_difference(extractor, Path(file), extractor.recipe.learning.low_rank)

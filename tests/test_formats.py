@@ -96,6 +96,11 @@ def test_rows_that_share_an_id_and_a_text_are_merged(tmp_path):
     assert (strings(merged.template), merged.meta) == ({"Who": ["Ann", "Bob"]}, {"url": "u"})
 
 
+def test_equal_texts_with_different_ids_stay_apart(tmp_path):
+    path = saved(tmp_path, "a.csv", "id,text,Who\n1,Ann,Ann\n2,Ann,Ann\n")
+    assert [item.id for item in read_annotated(path)] == ["1", "2"]
+
+
 def test_guessing_the_role_columns_is_announced(tmp_path):
     path = saved(tmp_path, "a.csv", "text,url,Who\nAnn left,example.org,Ann\n")
     with pytest.warns(InputWarning, match="roles are 'Who', and not 'url'"):

@@ -7,7 +7,7 @@ import torch
 from torch.testing import assert_close
 from transformers import AutoModel, DistilBertConfig, RobertaConfig, RobertaModel
 
-from spacy_gtt import InputError
+from spacy_gtt import InputError, InputWarning
 from spacy_gtt.model.encoders import load_encoder
 from spacy_gtt.model.learner import Adam, Learner
 from spacy_gtt.network.cache import encode, prefill, step
@@ -127,6 +127,11 @@ def test_a_low_rank_change_merges_into_plain_weights(encoder):
     assert_close(
         encode(for_prediction(extractor.network, torch.float32), sources)[0], after, **CLOSE
     )
+
+
+def test_a_ruinous_learning_rate_warns(encoder):
+    with pytest.warns(InputWarning, match="learning rate"):
+        Learner(make_extractor(encoder)).step(Adam(0.1))
 
 
 def test_dropout_keeps_the_mean():

@@ -4,7 +4,7 @@ import typer
 from spacy.cli import app as spacy_app
 
 from .convert import convert
-from .extract import extract
+from .extract import OptionalAddress, extract
 from .reporting import reporting
 from .score import score
 from .train import train
@@ -17,6 +17,7 @@ app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
 )
-for command in (extract, train, tune, score, view, convert):
+app.command(cls=OptionalAddress)(reporting(extract))
+for command in (train, tune, score, view, convert):
     app.command()(reporting(command))
 spacy_app.add_typer(app)

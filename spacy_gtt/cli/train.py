@@ -35,7 +35,7 @@ def train(
     from ..display.tables import count_table, score_table
     from ..formats.options import Wanted
     from ..metrics.ceaf import score_templates
-    from ..pipeline.loading import fill_documents, filler_of, match_of, open_pipeline
+    from ..pipeline.loading import ModelChoice, fill_documents, filler_of, match_of, open_pipeline
     from ..training.data import prepare_data
     from ..training.fitting import fit_config
     from ..training.run import run_training
@@ -53,7 +53,7 @@ def train(
         print(f"{output} already holds the result of this run.")
         return
 
-    nlp = open_pipeline(str(output), device)
+    nlp = open_pipeline(ModelChoice(str(output), device))
     predicted = [item.template for item in fill_documents(nlp, held_out)]
     gold = [item.template for item in held_out]
     print(score_table(score_templates(predicted, gold, match_of(filler_of(nlp)))))

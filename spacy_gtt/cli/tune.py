@@ -23,13 +23,13 @@ def tune(
     from ..formats.options import Wanted
     from ..model import storage, tuning
     from ..pipeline.files import read_annotated
-    from ..pipeline.loading import filler_of, match_of, open_pipeline
+    from ..pipeline.loading import ModelChoice, filler_of, match_of, open_pipeline
     from ..pipeline.starting import saved_component
 
     saved_component(model)
     wanted = Wanted(True, True, text_column, id_column, split_roles(roles), spans_key)
     documents = read_annotated(dev, wanted)
-    filler = filler_of(open_pipeline(str(model), device))
+    filler = filler_of(open_pipeline(ModelChoice(str(model), device)))
     if set(documents[0].template) != set(filler.labels):
         raise InputError(
             f"{dev} has the roles {listed(documents[0].template)}, and the model "

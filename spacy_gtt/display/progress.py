@@ -2,11 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from ..templates import Document
+_Item = TypeVar("_Item")
 
 
 def progress_bar(action: str, unit: str, total: int | None = None, done: int = 0) -> "tqdm[Any]":
@@ -23,11 +23,8 @@ def progress_bar(action: str, unit: str, total: int | None = None, done: int = 0
     )
 
 
-def counted(documents: Iterable[Document], action: str, quiet: bool) -> Iterator[Document]:
+def counted(documents: Iterable[_Item], action: str) -> Iterator[_Item]:
     """Pass documents through, counting them."""
-    if quiet:
-        yield from documents
-        return
     with progress_bar(action, " documents") as bar:
         for document in documents:
             bar.update()

@@ -22,7 +22,7 @@ def read_json(lines: Iterable[str], name: str, wanted: Wanted) -> Iterator[Docum
     for number, (line, record) in enumerate(_values(iter(lines), name), 1):
         origin = f"{name}, line {line}"
         try:
-            document = _document(record, str(number), origin, wanted)
+            document = parse_record(record, str(number), origin, wanted)
         except InputError as error:
             raise InputError(f"{origin}: {error}") from None
         if wanted.template:
@@ -82,7 +82,8 @@ def _skip_blanks(content: str, offset: int) -> int:
     return blank.end() if blank else offset
 
 
-def _document(record: Any, number: str, origin: str, wanted: Wanted) -> Document:
+def parse_record(record: Any, number: str, origin: str, wanted: Wanted) -> Document:
+    """Read one record. `number` is its id if it has none."""
     if not isinstance(record, dict):
         raise InputError(f'A record is an object with "text", but got {brief(record)}.')
     try:

@@ -21,7 +21,9 @@ _META_PREFIX = "meta."
 def read_table(lines: Iterable[str], name: str, wanted: Wanted) -> Iterator[Document]:
     """Read texts lazily. Annotations are read at once, since rows may be merged."""
     rows = _rows(iter(lines), name, wanted)
-    return _annotated(list(rows), name, wanted) if wanted.template else rows
+    if wanted.template:
+        return _annotated(list(rows), name, wanted)
+    return (replace(row, id=row.id or str(number)) for number, row in enumerate(rows, 1))
 
 
 def write_table(documents: Iterable[Document], file: TextIO, delimiter: str) -> None:
@@ -85,7 +87,7 @@ def _column(names: Iterable[str], wanted: str, name: str) -> str:
 
 
 def _rows(lines: Iterator[str], name: str, wanted: Wanted) -> Iterator[Document]:
-    """Yield a document for each row, with all other columns in its meta."""
+    """Yield a document for each row, with its other columns as meta, and its id if any."""
     csv.field_size_limit(2**31 - 1)
     head = list(islice(lines, _HEAD_LINES))
     delimiter, n_titles = _find_header(head, name, wanted)
@@ -101,15 +103,14 @@ def _rows(lines: Iterator[str], name: str, wanted: Wanted) -> Iterator[Document]
         names = dict(zip(keys, header, strict=True))
         id_column = names.get(_key(wanted.id_column or "id"))
         text_column = names.get(_key(wanted.text_column))
-        number, line = 0, reader.line_num + 1
+        line = reader.line_num + 1
         for row in reader:
             origin, line = f"{name}, line {line}", reader.line_num + 1
             if not any(cell.strip() for cell in row):
                 continue
-            number += 1
             cells = _cells(header, row, origin)
-            id = cells.pop(id_column).strip() if id_column else str(number)
-            if not id:
+            id = cells.pop(id_column).strip() if id_column else ""
+            if id_column and not id:
                 raise InputError(f"{origin}: the column {id_column!r} is empty. Fill it.")
             text = cells.pop(text_column) if text_column else ""
             yield Document(id, text, meta=cells, origin=origin)
@@ -138,19 +139,18 @@ def _annotated(rows: list[Document], name: str, wanted: Wanted) -> Iterator[Docu
     columns = list(dict.fromkeys(column for row in rows for column in row.meta))
     roles = [_column(columns, role, name) for role in wanted.roles if rows]
     if rows and not roles:
-        roles = [column for column in columns if _quotes_the_text(column, rows)]
+        possible = [column for column in columns if not column.startswith(_META_PREFIX)]
+        roles = [column for column in possible if _quotes_the_text(column, rows)]
         if not roles:
             raise InputError(f"No column of {name} quotes its texts. Give --roles.")
-        if others := [column for column in columns if column not in roles]:
+        if others := [column for column in possible if column not in roles]:
             warn(
                 f"{name}: the roles are {listed(roles, 30)}, and not {listed(others)}, "
                 "going by which columns quote the texts. Give --roles to choose."
             )
-    numbered = all(row.id == str(number) for number, row in enumerate(rows, 1))
     groups: dict[tuple[str, str], list[Document]] = {}
-    for row in rows:
-        id = "" if numbered and row.text else row.id
-        groups.setdefault((id, row.text), []).append(row)
+    for number, row in enumerate(rows, 1):
+        groups.setdefault((row.id, row.text), []).append(replace(row, id=row.id or str(number)))
     if len(groups) < len(rows):
         warn(f"{name}: {len(rows)} rows were merged into {len(groups)} documents.")
     for group in groups.values():
@@ -173,4 +173,4 @@ def _quotes_the_text(column: str, rows: list[Document]) -> bool:
         for row in rows
         for entity in split_entities(row.meta.get(column, ""), row.text)
     ]
-    return not column.startswith(_META_PREFIX) and 2 * sum(found) >= len(found)
+    return 2 * sum(found) >= len(found)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from ..errors import warn
 from ..network.cache import encode
 from ..network.loss import joint_pass, lesson_logits, pointer_loss, token_loss
 from ..network.low_rank import add_low_rank
@@ -19,6 +20,8 @@ from .extractor import Extractor
 # Slots in one backward pass, which bounds memory whatever the batch holds.
 _PASS_SLOTS = {"cpu": 2048, "cuda": 16384}
 _SELF_LOGIT = 25.0
+# Adam moves each weight by about the rate, so a layer's outputs move by rate times width.
+_RUINOUS = 0.3
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Learner:
         network.embeddings.words.requires_grad_(not learning.freeze_words)
         if learning.low_rank:
             add_low_rank(network, learning.low_rank, self.dtype)
+        self._matrix_width = learning.low_rank or network.shape.width
         self.parameters = {
             name: value for name, value in network.named_parameters() if value.requires_grad
         }
@@ -89,6 +93,11 @@ class Learner:
 
     def step(self, adam: Adam) -> None:
         """Apply and clear the gradients. The norm is clipped over all of them."""
+        if adam.learn_rate * self._matrix_width > _RUINOUS:
+            warn(
+                "The learning rate is high enough to undo the encoder's pretraining, as "
+                "spaCy's default of 0.001 does. Use about 5e-5 for BERT-base."
+            )
         if adam.max_norm:
             torch.nn.utils.clip_grad_norm_(self.parameters.values(), adam.max_norm)
         for group in self._optimizer.param_groups:

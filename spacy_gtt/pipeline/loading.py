@@ -1,7 +1,7 @@
 """Open the pipeline that a command works with."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import spacy
@@ -18,12 +18,23 @@ from .extensions import read_template
 from .factory import FACTORY
 from .scorer import TemplateScorer
 
-_BATCH_SIZE = 128
+BATCH_SIZE = 128
 
 
-def open_pipeline(model: str | None, device: str, precision: str = "auto") -> Language:
+@dataclass(frozen=True)
+class ModelChoice:
+    """A pipeline and how to run it. None is the ready model, and the tuned factor."""
+
+    model: str | None
+    device: str
+    precision: str = "auto"
+    sep_factor: float | None = None
+
+
+def open_pipeline(choice: ModelChoice) -> Language:
     """Load a folder or an installed package, or else build one on the ready model."""
-    choose_dtype(precision, choose_device(device))
+    choose_dtype(choice.precision, choose_device(choice.device))
+    model = choice.model
     if model is None or model in ready_names():
         nlp = spacy.blank("en")
         nlp.add_pipe(FACTORY, config={"pretrained": model} if model else {})
@@ -35,8 +46,10 @@ def open_pipeline(model: str | None, device: str, precision: str = "auto") -> La
             "that `spacy gtt train` or `nlp.to_disk` wrote."
         )
     filler = filler_of(nlp)
-    filler.shim.precision = precision
-    filler.shim.move(device)
+    filler.shim.precision = choice.precision
+    filler.shim.move(choice.device)
+    if choice.sep_factor is not None:
+        filler.sep_factor = choice.sep_factor
     filler.load_extractor()
     return nlp
 
@@ -65,10 +78,10 @@ def check_length(document: Document) -> Document:
 def fill_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
     """Stream documents through a pipeline, in order, replacing their templates."""
     key = filler_of(nlp).spans_key
-    for batch in spacy.util.minibatch(map(check_length, documents), _BATCH_SIZE):
+    for batch in spacy.util.minibatch(map(check_length, documents), BATCH_SIZE):
         # Without the zone, the vocabulary would grow with every new word.
         with nlp.memory_zone():
-            docs = nlp.pipe([item.text for item in batch], batch_size=_BATCH_SIZE)
+            docs = nlp.pipe([item.text for item in batch], batch_size=BATCH_SIZE)
             templates = [read_template(doc, key) or {} for doc in docs]
         for document, template in zip(batch, templates, strict=True):
             yield replace(document, template=template)

@@ -1,0 +1,1 @@
+"""Extraction from millions of documents, on Ray Data. Needs the extra `ray`."""
