@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from random import Random
 
@@ -102,6 +103,30 @@ def test_cached_equals_uncached_in_a_mixed_batch(encoder, cues):
         uncached = lesson_logits(network, lesson, *joint_pass(network, [lesson])[0])
         columns = [*range(len(lesson.source.pieces)), -1]
         assert_close(torch.tensor(cached[:, columns]), uncached, **CLOSE)
+
+
+@pytest.mark.parametrize("rows", [[0, 1], [1, 3], [2, 3], [0, 2, 3], [3]])
+@torch.no_grad()
+def test_dropping_rows_leaves_the_others_as_they_were(encoder, rows):
+    extractor = make_extractor(encoder)
+    network = extractor.network
+    cache = prefill(network, [extractor.read(text)[0] for text in TEXTS], torch.float32)
+    step(network, cache, [[1], [2], [3], [4]], [0] * 4)
+    whole = cache.copy()
+    order = cache.keep(rows)
+    assert sorted(order) == rows
+    expected = step(network, whole, [[5]] * 4, [1] * 4)[order]
+    assert_close(step(network, cache, [[5]] * len(rows), [1] * len(rows)), expected, **CLOSE)
+
+
+@torch.no_grad()
+def test_bfloat16_is_close_to_float32_and_can_be_pickled(encoder):
+    extractor = make_extractor(encoder)
+    sources = extractor.read(LONG.text)
+    extractor.converted(torch.bfloat16)
+    copy = pickle.loads(pickle.dumps(extractor))
+    expected = encode(extractor.network, sources)
+    assert_close(encode(copy.converted(torch.bfloat16), sources), expected, atol=0.1, rtol=0)
 
 
 @torch.no_grad()

@@ -7,7 +7,7 @@ from .state import State
 
 
 def search(network: GTT, cache: Cache, reading: Reading, decoding: Decoding) -> list[State]:
-    """Decode every source of a cache, which can then be searched again.
+    """Decode every source of a cache, and use the cache up.
 
     Each round takes two steps for the whole batch. The first finds each source's next
     role that goes on, and its likeliest starts. The second finds their ends.
@@ -19,18 +19,16 @@ def search(network: GTT, cache: Cache, reading: Reading, decoding: Decoding) -> 
         logits = step(network, cache, questions, [state.length for state in active])
         for state, row in zip(active, logits, strict=True):
             state.read_starts(row)
-        active, cache = _unfinished(active, cache)
+        active = _unfinished(active, cache)
         if any(starts := [state.starts for state in active]):
             lengths = [state.length for state in active]
             logits = step(network, cache, starts, lengths, alternatives=True)
             for state, row in zip(active, logits, strict=True):
                 state.read_ends(row)
-            active, cache = _unfinished(active, cache)
+            active = _unfinished(active, cache)
     return states
 
 
-def _unfinished(states: list[State], cache: Cache) -> tuple[list[State], Cache]:
-    rows = [row for row, state in enumerate(states) if not state.done]
-    if 0 < len(rows) < len(states):
-        cache = cache.select(rows)
-    return [states[row] for row in rows], cache
+def _unfinished(states: list[State], cache: Cache) -> list[State]:
+    rows = cache.keep([row for row, state in enumerate(states) if not state.done])
+    return [states[row] for row in rows]

@@ -65,6 +65,10 @@ class Extractor:
         self._converted: dict[torch.dtype, GTT] = {}
         self.set_cues(self.cues)
 
+    def __getstate__(self) -> dict[str, object]:
+        # Weights that are laid out for this processor cannot be pickled.
+        return vars(self) | {"_converted": {}}
+
     def set_cues(self, cues: dict[str, str]) -> None:
         """Change the roles. No weight belongs to a role, so none is lost."""
         self.cues = cues
@@ -124,12 +128,13 @@ class Extractor:
             owners, sources = zip(*queue[batch], strict=True)
             cache = prefill(network, sources, dtype)
             for decoding, parts in zip(decodings, found, strict=True):
-                states = search(network, cache, self.recipe.reading, decoding)
+                own = cache if parts is found[-1] else cache.copy()
+                states = search(network, own, self.recipe.reading, decoding)
                 for owner, state in zip(owners, states, strict=True):
                     parts[owner].append(state.fillers)
                 if any(state.hit_limit for state in states):
                     _warn_of_limit(decoding)
-            del cache
+            del cache, own
         return [
             [self._merge(parts, decoding) for parts in documents]
             for decoding, documents in zip(decodings, found, strict=True)

@@ -34,16 +34,30 @@ class Cache:
     seps: Tensor
     """Shape: (n_rows, n_windows, width)."""
 
-    def select(self, rows: Sequence[int]) -> "Cache":
-        """Copy some rows into a smaller cache."""
-        index = torch.as_tensor(rows).to(self.pieces.device, non_blocking=True)
+    def copy(self) -> "Cache":
+        layers = [layer.clone() for layer in self.layers]
         return Cache(
-            [self.sources[row] for row in rows],
-            [layer.index_select(1, index) for layer in self.layers],
-            self.is_token[index],
-            self.pieces[index],
-            self.seps[index],
+            self.sources, layers, self.is_token.clone(), self.pieces.clone(), self.seps.clone()
         )
+
+    def keep(self, rows: Sequence[int]) -> list[int]:
+        """Drop all but these ascending rows, and return them in their new order.
+
+        The last rows move into the gaps, so that most are not copied at all.
+        """
+        size, kept = len(rows), set(rows)
+        last = reversed(rows)
+        order = [row if row in kept else next(last) for row in range(size)]
+        by_row = [layer.transpose(0, 1) for layer in self.layers]
+        for gap, row in enumerate(order):
+            if gap != row:
+                for tensor in (*by_row, self.is_token, self.pieces, self.seps):
+                    tensor[gap] = tensor[row]
+        self.sources = [self.sources[row] for row in order]
+        self.layers = [layer[:, :size] for layer in self.layers]
+        self.is_token, self.pieces = self.is_token[:size], self.pieces[:size]
+        self.seps = self.seps[:size]
+        return order
 
     def reserve(self, n_tokens: int) -> None:
         """Make room for targets of this length. Nearly all fit from the start."""

@@ -10,6 +10,7 @@ from .layers import Layer
 from .low_rank import merged_weights
 
 PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+_USUAL_TOKENS = 256
 
 
 def choose_device(name: str) -> torch.device:
@@ -33,12 +34,14 @@ def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
     check_precision(precision)
     if precision != "auto":
         return PRECISIONS[precision]
+    return torch.bfloat16 if _has_bfloat16(device) else torch.float32
+
+
+def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        features = torch.cpu.get_capabilities()
-        native = any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
 class CastLinear(nn.Module):
@@ -49,9 +52,23 @@ class CastLinear(nn.Module):
         assert isinstance(linear, nn.Linear)
         self.weight = linear.weight.detach().to(dtype)
         self.bias = linear.bias.detach().to(dtype)
+        if (
+            dtype == torch.bfloat16
+            and self.weight.is_cpu
+            and _has_bfloat16(self.weight.device)
+            and torch.backends.mkldnn.is_available()
+        ):
+            # Otherwise oneDNN lays the weights out anew in every call, which costs as much
+            # as a decoding step. These two operators are those that torch.compile emits.
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _USUAL_TOKENS)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return functional.linear(inputs.to(self.weight.dtype), self.weight, self.bias)
+        inputs = inputs.to(self.weight.dtype)
+        if self.weight.is_mkldnn:
+            return torch.ops.mkldnn._linear_pointwise(
+                inputs, self.weight, self.bias, "none", [], ""
+            )
+        return functional.linear(inputs, self.weight, self.bias)
 
 
 def for_prediction(network: GTT, dtype: torch.dtype) -> GTT:
