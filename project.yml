@@ -106,7 +106,8 @@ commands:
       - "python -m spacy gtt extract corpus/dev.jsonl --output metrics/muc4.v1/dev.jsonl --device ${vars.device}"
       - "python -m spacy gtt score metrics/muc4.v1/dev.jsonl corpus/dev.jsonl --errors --output metrics/muc4.v1/dev.json"
       - "python -m spacy gtt extract corpus/test.jsonl --output metrics/muc4.v1/test.jsonl --device ${vars.device}"
-      - "python -m spacy gtt score metrics/muc4.v1/test.jsonl corpus/test.jsonl --output metrics/muc4.v1/test.json"
+      - "python scripts/convert_published.py assets/muc4/reference/preds_s_t.out metrics/published.jsonl"
+      - "python -m spacy gtt score metrics/muc4.v1/test.jsonl corpus/test.jsonl --against metrics/published.jsonl --output metrics/muc4.v1/test.json"
       - "python -m spacy gtt extract data/stories-test.jsonl --output metrics/muc4.v1/stories.jsonl --device ${vars.device}"
       - "python -m spacy gtt score metrics/muc4.v1/stories.jsonl data/stories-test.jsonl --output metrics/muc4.v1/stories.json"
     deps: ["corpus", "spacy_gtt/ready/muc4.v1.safetensors"]

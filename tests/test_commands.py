@@ -72,6 +72,16 @@ def test_score_against_another_system(gtt, gold_file, tmp_path):
     assert json.loads(result.out)["p_value"] == 0
 
 
+def test_score_on_subsets(gtt, gold_file, tmp_path):
+    predicted = [item if item["id"] != "d" else item | {"template": {}} for item in RECORDS]
+    files = write_lines(tmp_path / "p.jsonl", predicted), gold_file
+    result = gtt("score", *files, "--by-mentions", "--nested", "Buyer,Item", "--json")
+    scores = json.loads(result.out)
+    assert [bucket["r"] for bucket in scores["by_mentions"].values()] == [0.5, 0, 1, 0, 0]
+    assert scores["nested"]["Buyer"]["r"] == 0
+    assert "two of the roles" in gtt("score", *files, "--nested", "Buyer,Seller").err
+
+
 def test_convert_between_formats(gtt, gold_file, tmp_path):
     gtt("convert", gold_file, tmp_path / "a.spacy")
     gtt("convert", tmp_path / "a.spacy", tmp_path / "a.csv", "--roles", "Item")

@@ -1,14 +1,13 @@
-import json
-
 import numpy as np
 import pytest
 
 from spacy_gtt import InputError, ceaf_tf
+from spacy_gtt.formats.muc4 import read_published, read_splits
 from spacy_gtt.formats.records import parse_template
 from spacy_gtt.metrics.bootstrap import interval, paired_test, resample
 from spacy_gtt.metrics.ceaf import score_templates
+from spacy_gtt.metrics.subsets import by_mentions, with_nested_roles
 from spacy_gtt.metrics.verdicts import judge
-from spacy_gtt.pipeline.files import read_annotated
 
 BUILDING = [
     "Pilmai telephone company building",
@@ -32,12 +31,18 @@ def test_table_7(predicted, expected):
 
 
 @pytest.fixture(scope="module")
-def published(muc4):
-    predictions = json.loads((muc4 / "reference" / "preds_s_t.out").read_text())
-    gold = read_annotated(muc4 / "reference" / "test.json")
-    keys = [item.id[3] + item.id[-4:] for item in gold]
-    predicted = [parse_template(predictions[key]["pred_extracts"]) for key in keys]
-    return score_templates(predicted, [item.template for item in gold])
+def gold(muc4):
+    return {item.id: item.template for item in read_splits(muc4 / "muc34.tar.gz")["test"]}
+
+
+@pytest.fixture(scope="module")
+def published(muc4, gold):
+    predicted = {d.id: d.template for d in read_published(muc4 / "reference" / "preds_s_t.out")}
+    return score_templates([predicted[id] for id in gold], list(gold.values()))
+
+
+def percents(scores, role=None):
+    return [round(100 * value, 2) for value in scores.prf(role).values()]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +57,26 @@ def published(muc4):
     ],
 )
 def test_tables_1_and_2(published, role, expected):
-    assert [round(100 * value, 2) for value in published.prf(role).values()] == expected
+    assert percents(published, role) == expected
+
+
+def test_table_3(published, gold):
+    buckets = by_mentions(list(gold.values())).values()
+    assert [[len(rows), *percents(published.of_documents(rows))] for rows in buckets] == [
+        [24, 65.85, 46.55, 54.55],
+        [14, 74.42, 45.71, 56.64],
+        [34, 73.20, 45.81, 56.35],
+        [13, 67.44, 41.43, 51.33],
+        [38, 69.75, 52.53, 59.93],
+    ]
+
+
+def test_table_4(published, gold):
+    rows = with_nested_roles(list(gold.values()), ["PerpInd", "PerpOrg"])
+    # The authors' own list lacks this one, though it meets their rule in the released gold.
+    rows.remove(list(gold).index("TST3-MUC4-0068"))
+    assert len(rows) == 33
+    assert percents(published.of_documents(rows), "PerpOrg") == [80.77, 46.67, 59.15]
 
 
 def test_interval_of_the_published_score(published):

@@ -25,6 +25,12 @@ def score(
         Path | None, Option(help="Other predictions, for a paired bootstrap test.")
     ] = None,
     errors: Annotated[bool, Option("--errors", help="Count errors by kind.")] = False,
+    by_mentions: Annotated[
+        bool, Option("--by-mentions", help="Score by the gold mentions per entity.")
+    ] = False,
+    nested: Annotated[
+        str | None, Option(metavar="A,B", help="Score where these two roles share a word.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
     output: Annotated[Path | None, Option(help="Also write the JSON here.")] = None,
     roles: Roles = None,
@@ -33,9 +39,10 @@ def score(
     spans_key: SpansKey = None,
 ) -> None:
     """Score predicted templates against gold ones with CEAF-TF."""
-    from ..display.tables import error_table, gain_table, score_table
+    from ..display.tables import error_table, gain_table, score_table, subset_table
     from ..formats.files import replacing
     from ..formats.options import Wanted
+    from ..metrics import subsets
     from ..metrics.bootstrap import paired_test
     from ..metrics.ceaf import score_templates
     from ..metrics.pairing import pair_by_id
@@ -60,6 +67,14 @@ def score(
     if errors:
         pairs = zip(ours, answers, strict=True)
         tables.append(error_table(v for pair in pairs for v in judge(*pair, match)))
+    if by_mentions:
+        parts = {k: scores.of_documents(rows) for k, rows in subsets.by_mentions(answers).items()}
+        result["by_mentions"] = {k: part.prf() for k, part in parts.items()}
+        tables.append(subset_table("mentions per entity", {k: (p, None) for k, p in parts.items()}))
+    if two_roles := split_roles(nested):
+        part = scores.of_documents(subsets.with_nested_roles(answers, two_roles))
+        result["nested"] = {role: part.prf(role) for role in two_roles}
+        tables.append(subset_table("nested role", {role: (part, role) for role in two_roles}))
     if output:
         with replacing(output) as draft:
             draft.write_text(json.dumps(result, indent=2) + "\n")

@@ -1,7 +1,7 @@
 """Plain-text tables of scores and counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 import numpy as np
@@ -40,6 +40,15 @@ def score_table(scores: Scores) -> str:
     header = ["role", "P", "95%", "R", "95%", "F1", "95%", "hits", "predicted", "gold"]
     title = f"CEAF-TF on {len(counts)} documents, {scores.match} matching"
     return f"{title}\n{table(header, rows)}"
+
+
+def subset_table(title: str, rows: Mapping[str, tuple[Scores, str | None]]) -> str:
+    """Show each subset's scores for one role, or with None for all together."""
+    cells = [
+        [name, len(scores.counts), *map(percent, scores.prf(role).values())]
+        for name, (scores, role) in rows.items()
+    ]
+    return table([title, "documents", "P", "R", "F1"], cells)
 
 
 def gain_table(test: dict[str, dict[str, float]]) -> str:

@@ -1,5 +1,6 @@
 """Read the texts and answer keys of the MUC-3/4 archive."""
 
+import json
 import re
 import tarfile
 import zlib
@@ -11,6 +12,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..templates import Document, Entity, Mention, Template, merge_events
 from ..words import place_all
+from .records import parse_template
 
 ROLE_SLOTS = {"PerpInd": 9, "PerpOrg": 10, "Target": 12, "Victim": 18, "Weapon": 6}
 SPLITS = {"train": ("DEV",), "dev": ("TST1", "TST2"), "test": ("TST3", "TST4")}
@@ -53,6 +55,14 @@ def read_splits(path: Path) -> dict[str, list[Document]]:
         ]
         for split, prefixes in SPLITS.items()
     }
+
+
+def read_published(path: Path) -> list[Document]:
+    """Read the authors' test predictions, in which "30002" stands for TST3-MUC4-0002."""
+    return [
+        Document(f"TST{key[0]}-MUC4-{key[1:]}", template=parse_template(item["pred_extracts"]))
+        for key, item in json.loads(path.read_bytes()).items()
+    ]
 
 
 def read_messages(path: Path) -> list[Message]:

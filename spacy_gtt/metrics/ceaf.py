@@ -1,7 +1,7 @@
 """CEAF-TF: entity-level precision, recall and F1 of templates."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,9 @@ class Scores:
         """Return "p", "r" and "f" from 0 to 1, for one role or micro-averaged."""
         values = precision_recall_f(self.per_document(role).sum(axis=0))
         return dict(zip("prf", values.tolist(), strict=True))
+
+    def of_documents(self, indices: Sequence[int]) -> "Scores":
+        return replace(self, counts=self.counts[list(indices)])
 
     def to_json(self) -> dict[str, Any]:
         roles = {role: self.prf(role) for role in self.roles}
