@@ -24,6 +24,7 @@ class Reading:
     max_windows: int = 8
     truncate: bool = False
     cues: bool = True
+    sep_per_role: bool = False
     whole_words: bool = True
     max_mention_pieces: int = 20
     max_target_tokens: int | None = None
@@ -82,3 +83,5 @@ class Recipe:
     reading: Reading = field(default_factory=Reading)
     learning: Learning = field(default_factory=Learning)
     decoding: Decoding = field(default_factory=Decoding)
+    architecture: str = "GTT"
+    """Or a baseline: "NST" or "SpanClassifier"."""

@@ -159,7 +159,7 @@ def test_bad_settings(config, message):
 
 def test_every_entry_point_resolves():
     points = distribution("spacy-gtt").entry_points
-    assert len(points) == 5
+    assert len(points) == 7
     assert all(callable(point.load()) for point in points)
 
 

@@ -14,7 +14,8 @@ from spacy_gtt.metrics.ceaf import score_templates
 from spacy_gtt.model.epochs import join
 from spacy_gtt.model.learner import Adam, Learner
 from spacy_gtt.model.tuning import tune
-from spacy_gtt.settings import Decoding
+from spacy_gtt.pieces.pointers import opening_token
+from spacy_gtt.settings import Decoding, Reading
 
 from .samples import DOCUMENTS, TEXTS, make_extractor, strings, tiny_config
 
@@ -44,6 +45,15 @@ def test_the_papers_recipe_learns_its_examples(encoder):
     model = tiny_config(encoder, 1, "paper")["components"]["gtt_template_filler"]["model"]
     extractor = make_extractor(encoder, model["reading"], model["learning"], model["decoding"])
     assert overfit(extractor, DOCUMENTS, steps=300) == 1
+
+
+@pytest.mark.parametrize("cues", [False, True])
+def test_a_separate_sep_for_each_role_learns_its_examples(encoder, cues):
+    extractor = make_extractor(encoder, {"sep_per_role": True, "cues": cues})
+    [source] = extractor.read("a b")
+    assert source.sep_slots.tolist() == [[3, 4, 5]]
+    assert [opening_token(source, role, Reading(cues=False)) for role in range(3)] == [0, 3, 4]
+    assert overfit(extractor, [*DOCUMENTS, join(DOCUMENTS[1], TEXTS[2] * 7, before=True)]) == 1
 
 
 def test_low_rank_training_in_bfloat16_learns_its_examples(encoder):

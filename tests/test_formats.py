@@ -117,6 +117,12 @@ def test_research_format_trusts_strings_over_offsets(tmp_path):
     assert document.template == {"R": ((Mention("b", 2, 3),), (Mention("c"),))}
 
 
+def test_offsets_may_be_written_with_a_point(tmp_path):
+    record = {"text": "a b", "spans": [{"start": 2.0, "end": 3.0, "label": "R"}]}
+    [document] = read_annotated(write_lines(tmp_path / "a.jsonl", [record]))
+    assert document.template == {"R": ((Mention("b", 2, 3),),)}
+
+
 def test_equal_strings_among_plain_spans_are_one_entity(tmp_path):
     spans = [{"start": start, "end": start + 3, "label": "Who"} for start in (0, 4, 8)]
     record = {"text": "Ann Bob ann", "spans": spans}

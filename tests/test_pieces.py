@@ -75,7 +75,7 @@ def spell(tokenizer, document, reading, learning):
     pieces = source.pieces
     words = [document.text[a:b] for a, b in zip(pieces.starts, pieces.ends, strict=True)]
     names = dict(zip(source.piece_slots.tolist(), words, strict=True))
-    names |= {0: "[CLS]", source.sep_slots[0]: "[SEP]", -1: "Buyer?", -2: "Item?", -3: "Price?"}
+    names |= {0: "[CLS]", source.sep_slots[0, 0]: "[SEP]", -1: "Buyer?", -2: "Item?", -3: "Price?"}
     return [
         (names[token], [[*words, "[SEP]"][i] for i in np.flatnonzero(right)])
         for token, right in zip(lesson.tokens, lesson.right, strict=True)

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from ..pieces.pointers import PieceSpan, entity_tokens, opening_token, possible_ends
-from ..pieces.targets import SEP
-from ..pieces.tokenizer import Bools
+from ..pieces.pointers import PieceSpan, entity_tokens, opening_token, possible_ends, sep_column
+from ..pieces.tokenizer import Bools, Pieces
 from ..pieces.windows import Source
 from ..settings import Decoding, Reading
 from .constraints import Floats, comparable, prefers_sep
@@ -29,6 +29,11 @@ class Filler:
     """The log odds of any start against [SEP]."""
     share: float
     """The probability of this string, given that the role goes on."""
+
+    @classmethod
+    def over(cls, pieces: Pieces, span: PieceSpan, role: int, go_on: float, share: float) -> Self:
+        start, end = int(pieces.starts[span[0]]), int(pieces.ends[span[1]])
+        return cls(role, start, end, pieces.text[start:end], go_on, share)
 
 
 class State:
@@ -75,9 +80,9 @@ class State:
             self.length += len(self._pending)
             self._pending = []
             starts = _restrict(row, self.source.pieces.can_start & self._free)
-            if not prefers_sep(starts, row[SEP], self.decoding):
-                total = np.logaddexp.reduce(starts)
-                self._go_on = float(total - row[SEP])
+            sep = row[sep_column(self.source, self.role)]
+            if not prefers_sep(starts, sep, self.decoding):
+                self._go_on = float(np.logaddexp.reduce(starts) - sep)
                 self._starts = _best(starts, self.decoding.n_candidates)
                 break
             self._open(self.role + 1)
@@ -113,9 +118,8 @@ class State:
     def _emit(self, span: PieceSpan, share: float) -> None:
         first, last = span
         if first <= last:
-            start, text = int(self.source.pieces.starts[first]), self._text(span)
             self.fillers.append(
-                Filler(self.role, start, start + len(text), text, self._go_on, share)
+                Filler.over(self.source.pieces, span, self.role, self._go_on, share)
             )
         self._free[0 if self.decoding.increasing else first : max(span) + 1] = False
         self._pending = entity_tokens(self.source, span, self.role, self.reading)

@@ -35,6 +35,8 @@ def parse_mention(value: Any, text: str | None) -> Mention:
         fields = {"text": getattr(value, "text", value)}
     string, start, end, score = map(fields.get, ("text", "start", "end", "score"))
     if (start, end) != (None, None):
+        # pandas writes whole numbers as 12.0 once their column has a gap.
+        start, end = (int(n) if type(n) is float and n.is_integer() else n for n in (start, end))
         whole = type(start) is int and type(end) is int
         if not whole or not 0 <= start < end <= (end if text is None else len(text)):
             raise InputError(

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 
 import torch
 
+from ..decoding.classifying import classify
 from ..decoding.merging import merge_fillers
 from ..decoding.search import search
 from ..decoding.state import Filler
-from ..errors import InputError, warn
+from ..errors import InputError
+from ..network.baselines import Baseline
 from ..network.cache import prefill
 from ..network.gtt import GTT
 from ..network.precision import choose_dtype, for_prediction
@@ -70,7 +72,14 @@ class Extractor:
         return vars(self) | {"_converted": {}}
 
     def set_cues(self, cues: dict[str, str]) -> None:
-        """Change the roles. No weight belongs to a role, so none is lost."""
+        """Change the roles. No weight of GTT belongs to a role, so none is lost."""
+        if self.recipe.reading.sep_per_role and 4 * len(cues) > self.recipe.reading.window:
+            raise InputError(
+                f"With sep_per_role, {len(cues)} roles need a window of {4 * len(cues)}. "
+                "Raise the model's reading.window, or turn sep_per_role off."
+            )
+        if isinstance(self.network, Baseline):
+            self.network.change_roles(list(self.cues), list(cues))
         self.cues = cues
         self.network.cues = [
             self.tokenizer(cue).ids.tolist() or [self.tokenizer.cls_id] for cue in cues.values()
@@ -97,7 +106,8 @@ class Extractor:
                 f"A text may have {MAX_CHARACTERS:,} characters, but one has "
                 f"{len(text):,}. Split it into several documents."
             )
-        return read_sources(self.tokenizer, text, self.recipe.reading)
+        n_seps = max(len(self.cues), 1) if self.recipe.reading.sep_per_role else 1
+        return read_sources(self.tokenizer, text, self.recipe.reading, n_seps)
 
     def predict(
         self,
@@ -117,7 +127,7 @@ class Extractor:
         self, texts: Sequence[str], decodings: Sequence[Decoding], precision: str
     ) -> list[list[list[Filler]]]:
         """Encode once, and return the fillers of each text under each decoding."""
-        device = self.network.device
+        device, reading = self.network.device, self.recipe.reading
         dtype = choose_dtype(precision, device)
         network = self.converted(dtype)
         queue = [(i, part) for i, text in enumerate(texts) for part in self.read(text)]
@@ -126,15 +136,13 @@ class Extractor:
         budget = _BATCH_SLOTS.get(device.type, _BATCH_SLOTS["cpu"])
         for batch in batch_by_slots((len(source) for _, source in queue), budget):
             owners, sources = zip(*queue[batch], strict=True)
-            cache = prefill(network, sources, dtype)
-            for decoding, parts in zip(decodings, found, strict=True):
-                own = cache if parts is found[-1] else cache.copy()
-                states = search(network, own, self.recipe.reading, decoding)
-                for owner, state in zip(owners, states, strict=True):
-                    parts[owner].append(state.fillers)
-                if any(state.hit_limit for state in states):
-                    _warn_of_limit(decoding)
-            del cache, own
+            if isinstance(network, Baseline):
+                results = classify(network, sources, reading, decodings)
+            else:
+                results = search(network, prefill(network, sources, dtype), reading, decodings)
+            for parts, result in zip(found, results, strict=True):
+                for owner, fillers in zip(owners, result, strict=True):
+                    parts[owner].append(fillers)
         return [
             [self._merge(parts, decoding) for parts in documents]
             for decoding, documents in zip(decodings, found, strict=True)
@@ -153,10 +161,3 @@ class Extractor:
         fillers = [f for part in parts for f in merge_fillers(part, decoding.repeats)]
         fillers.sort(key=lambda filler: -filler.go_on)
         return merge_fillers(fillers, decoding.repeats)
-
-
-def _warn_of_limit(decoding: Decoding) -> None:
-    warn(
-        f"A role reached the limit of {decoding.max_entities} entities, and any others "
-        "were left out. Raise the model's decoding.max_entities."
-    )

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from ..errors import warn
+from ..network.baselines import Baseline
 from ..network.cache import encode
 from ..network.loss import joint_pass, lesson_logits, pointer_loss, token_loss
 from ..network.low_rank import add_low_rank
@@ -134,14 +135,20 @@ class Learner:
         self._optimizer.load_state_dict(saved)
 
     def _loss(self, lessons: Sequence[Lesson], dropout: float) -> Tensor:
-        network, learning = self.extractor.network, self.extractor.recipe.learning
-        mixed = self.dtype != torch.float32
-        with torch.autocast(network.device.type, torch.bfloat16, enabled=mixed):
-            outputs = joint_pass(network, lessons, dropout, learning.attention_dropout)
+        network, recipe = self.extractor.network, self.extractor.recipe
+        rates = dropout, recipe.learning.attention_dropout
+        mixed = torch.autocast(network.device.type, torch.bfloat16, self.dtype != torch.float32)
+        if isinstance(network, Baseline):
+            with mixed:
+                encoded = encode(network, [lesson.source for lesson in lessons], (), *rates)
+            pairs = zip(lessons, encoded, strict=True)
+            return torch.stack([network.loss(*pair, recipe.reading) for pair in pairs]).sum()
+        with mixed:
+            outputs = joint_pass(network, lessons, *rates)
         losses = []
         for lesson, (source, target) in zip(lessons, outputs, strict=True):
             logits = lesson_logits(network, lesson, source, target)
             losses.append(pointer_loss(network, lesson, logits))
-            if learning.token_loss:
-                losses.append(learning.token_loss * token_loss(network, lesson, source))
+            if weight := recipe.learning.token_loss:
+                losses.append(weight * token_loss(network, lesson, source))
         return torch.stack(losses).sum()

@@ -22,7 +22,8 @@ def ready_roles(name: str, recipe: Recipe) -> tuple[str, ...]:
     header = read_header(_path(name))
     names = header["encoder"], header["encoder"].partition("/")[2]
     fits = recipe.encoder in names or Path(recipe.encoder).is_dir()
-    return tuple(dict(header["cues"])) if fits and recipe.reading.cues else ()
+    alike = recipe.architecture == "GTT" and recipe.reading.cues and not recipe.reading.sep_per_role
+    return tuple(dict(header["cues"])) if fits and alike else ()
 
 
 def load_ready(name: str, recipe: Recipe) -> Extractor:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from ..errors import InputError
 from ..formats.files import replacing
-from ..network.gtt import GTT
+from ..network.baselines import NETWORKS
 from ..network.layers import Shape
 from ..network.low_rank import merged_weights
 from ..pieces.tokenizer import PieceTokenizer
@@ -27,6 +27,7 @@ def describe(extractor: Extractor) -> dict[str, Any]:
     """Return what was learnt apart from the weights."""
     return {
         "format": FORMAT,
+        "architecture": extractor.recipe.architecture,
         "shape": asdict(extractor.network.shape),
         "cues": list(extractor.cues.items()),
         "logit_scale": extractor.network.logit_scale,
@@ -47,7 +48,12 @@ def assemble(
             f"The model is saved in format {description['format']}, and this version of "
             f"spacy-gtt reads up to {FORMAT}. Upgrade spacy-gtt."
         )
-    network = GTT.from_weights(Shape(**description["shape"]), weights)
+    if description["architecture"] != recipe.architecture:
+        raise InputError(
+            f"The saved model is a {description['architecture']}, and cannot be loaded as a "
+            f"{recipe.architecture}. Use a config with its own architecture."
+        )
+    network = NETWORKS[recipe.architecture].from_weights(Shape(**description["shape"]), weights)
     network.logit_scale = description["logit_scale"]
     cues, calibration = dict(description["cues"]), description["calibration"]
     return Extractor(

@@ -32,7 +32,7 @@ class Cache:
     pieces: Tensor
     """The source's outputs. Shape: (n_rows, n_pieces, width)."""
     seps: Tensor
-    """Shape: (n_rows, n_windows, width)."""
+    """Shape: (n_rows, n_windows, n_seps, width)."""
 
     def copy(self) -> "Cache":
         layers = [layer.clone() for layer in self.layers]
@@ -68,16 +68,29 @@ class Cache:
                 self.layers[index] = functional.pad(layer, (0, 0, 0, extra))
 
 
-def encode(network: GTT, sources: Sequence[Source], layers: Sequence[Tensor] = ()) -> list[Tensor]:
+def encode(
+    network: GTT,
+    sources: Sequence[Source],
+    layers: Sequence[Tensor] = (),
+    dropout: float = 0.0,
+    attention_dropout: float = 0.0,
+) -> list[Tensor]:
     """Return each source's (n_slots, width) outputs, filling `layers` if given."""
     outputs: list[Tensor] = []
     budget = _ENCODER_SLOTS.get(network.device.type, _ENCODER_SLOTS["cpu"])
     for rows in batch_by_slots(map(len, sources), budget):
-        outputs += _encode(network, sources[rows], [part[:, rows] for part in layers])
+        own_layers = [part[:, rows] for part in layers]
+        outputs += _encode(network, sources[rows], own_layers, dropout, attention_dropout)
     return outputs
 
 
-def _encode(network: GTT, sources: Sequence[Source], layers: Sequence[Tensor]) -> Sequence[Tensor]:
+def _encode(
+    network: GTT,
+    sources: Sequence[Source],
+    layers: Sequence[Tensor],
+    dropout: float,
+    attention_dropout: float,
+) -> Sequence[Tensor]:
     lengths = [len(source) for source in sources]
     windows = [size for source in sources for size in source.window_sizes]
     is_token = network.tensor(np.concatenate([source.is_token for source in sources]))
@@ -86,10 +99,10 @@ def _encode(network: GTT, sources: Sequence[Source], layers: Sequence[Tensor]) -
         if layers:
             for row, part in enumerate(projected.split(lengths)):
                 layers[index][:, row, :, : len(part)] = part[:, 1:].permute(1, 2, 0, 3)
-        return torch.cat(attend_within_windows(projected, is_token, windows))
+        return torch.cat(attend_within_windows(projected, is_token, windows, attention_dropout))
 
     attends = [partial(attend_and_store, index) for index in range(len(network.layers))]
-    return network(network.embed_sources(sources), attends).split(lengths)
+    return network(network.embed_sources(sources), attends, dropout).split(lengths)
 
 
 def prefill(network: GTT, sources: Sequence[Source], dtype: torch.dtype) -> Cache:
@@ -98,11 +111,11 @@ def prefill(network: GTT, sources: Sequence[Source], dtype: torch.dtype) -> Cach
     n_columns = max(map(len, sources)) + _TARGET_ROOM
     size = (2, len(sources), shape.n_heads, n_columns, shape.width // shape.n_heads)
     layers = [torch.zeros(size, dtype=dtype, device=network.device) for _ in network.layers]
-    n_windows = max(len(source.sep_slots) for source in sources)
+    seps_shape = max(source.sep_slots.shape for source in sources)
     pieces, seps = [], []
     for source, output in zip(sources, encode(network, sources, layers), strict=True):
         pieces.append(output[network.tensor(source.piece_slots)])
-        seps.append(output[network.tensor(np.resize(source.sep_slots, n_windows))])
+        seps.append(output[network.tensor(np.resize(source.sep_slots, seps_shape))])
     is_token = [network.tensor(source.is_token) for source in sources]
     return Cache(
         list(sources),
@@ -123,7 +136,7 @@ def step(
     """Feed each row's `tokens` after the first `lengths` tokens of its target.
 
     With `alternatives`, a row's tokens are rivals for one place, hidden from each
-    other. Returns logits of the shape (n_rows, n_tokens, n_pieces + 1); copying them
+    other. Returns logits of the shape (n_rows, n_tokens, n_pieces + n_seps); copying them
     is the step's only wait for a GPU.
     """
     n_rows, n_tokens = len(tokens), max(map(len, tokens))

@@ -1,7 +1,7 @@
 """The shared encoder-decoder, its pointer embeddings and its pointer selection."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -32,7 +32,7 @@ class GTT(nn.Module):
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.n_layers))
 
     @classmethod
-    def from_weights(cls, shape: Shape, weights: dict[str, Tensor]) -> "GTT":
+    def from_weights(cls, shape: Shape, weights: dict[str, Tensor]) -> Self:
         """Build the network around existing tensors, without copying them."""
         with torch.device("meta"):
             network = cls(shape)
@@ -89,13 +89,13 @@ class GTT(nn.Module):
     def pointer_logits(self, outputs: Tensor, pieces: Tensor, seps: Tensor) -> Tensor:
         """Select pointers by the dot product of target and source outputs.
 
-        [SEP] takes the last column. It has the lowest logit among the windows' [SEP]s,
+        [SEP] follows the pieces. It has the lowest logit among the windows' [SEP]s,
         so a role stays open while any one window has more to give.
 
         Shapes: (..., n_tokens, width), (..., n_pieces, width) and
-        (..., n_windows, width) give (..., n_tokens, n_pieces + 1).
+        (..., n_windows, n_seps, width) give (..., n_tokens, n_pieces + n_seps).
         """
-        stop = (outputs @ seps.mT).amin(-1, keepdim=True)
+        stop = (outputs.unsqueeze(-3) @ seps.mT).amin(-3)
         return torch.cat([outputs @ pieces.mT, stop], dim=-1) * self.logit_scale
 
 

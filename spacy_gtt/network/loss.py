@@ -49,7 +49,7 @@ def joint_pass(
 
 
 def lesson_logits(network: GTT, lesson: Lesson, source: Tensor, target: Tensor) -> Tensor:
-    """Compute pointer logits from a joint pass. Shape: (n_tokens, n_pieces + 1)."""
+    """Compute pointer logits from a joint pass. Shape: (n_tokens, n_pieces + n_seps)."""
     pieces = source[network.tensor(lesson.source.piece_slots)]
     seps = source[network.tensor(lesson.source.sep_slots)]
     return network.pointer_logits(target, pieces, seps)
@@ -75,8 +75,11 @@ def token_loss(network: GTT, lesson: Lesson, source: Tensor) -> Tensor:
     average_word = network.embeddings.words[::64].mean(0)
     cues = (network.cue_vectors() - average_word).detach()
     cosines = functional.normalize(pieces) @ functional.normalize(cues).T
+    in_mention = np.zeros(cosines.shape, dtype=np.float32)
+    for role, first, last in lesson.mentions:
+        in_mention[first : last + 1, role] = 1
     return functional.binary_cross_entropy_with_logits(
         cosines * _COSINE_SCALE + _COSINE_BIAS,
-        network.tensor(lesson.in_mention).float(),
+        network.tensor(in_mention),
         reduction="sum",
     )

@@ -73,7 +73,7 @@ class CastLinear(nn.Module):
 
 def for_prediction(network: GTT, dtype: torch.dtype) -> GTT:
     """Copy a network with its matrix products in `dtype`. The rest stays float32."""
-    copy = GTT.from_weights(network.shape, merged_weights(network))
+    copy = network.from_weights(network.shape, merged_weights(network))
     copy.cues, copy.logit_scale = network.cues, network.logit_scale
     for layer in copy.layers:
         assert isinstance(layer, Layer)

@@ -9,7 +9,7 @@ picks that start or [SEP], and the start picks the end.
 import numpy as np
 
 from ..settings import Reading
-from .tokenizer import Bools
+from .tokenizer import Bools, Ints
 from .windows import Source
 
 PieceSpan = tuple[int, int]
@@ -20,7 +20,13 @@ def opening_token(source: Source, role: int, reading: Reading) -> int:
     """Return the token that asks for a role's first entity."""
     if reading.cues:
         return ~role
-    return int(source.sep_slots[0]) if role else 0
+    return int(source.sep_slots[0, sep_column(source, role - 1)]) if role else 0
+
+
+def sep_column(source: Source, role: int) -> int:
+    """Say which [SEP] ends a role, counting from the end. They follow the pieces."""
+    n_seps: int = source.sep_slots.shape[1]
+    return role % n_seps - n_seps
 
 
 def entity_tokens(source: Source, span: PieceSpan, role: int, reading: Reading) -> list[int]:
@@ -37,3 +43,10 @@ def possible_ends(source: Source, start: int, reading: Reading) -> Bools:
     distance = np.arange(len(source.pieces)) - start
     in_reach = (distance >= 0) & (distance < reading.max_mention_pieces)
     return source.pieces.can_end & in_reach
+
+
+def all_spans(source: Source, reading: Reading) -> Ints:
+    """List the first and last piece of every possible mention. Shape: (n_spans, 2)."""
+    pieces, width = source.pieces, reading.max_mention_pieces
+    ends = np.lib.stride_tricks.sliding_window_view(np.pad(pieces.can_end, (0, width - 1)), width)
+    return np.argwhere(pieces.can_start[:, None] & ends).cumsum(axis=1)

@@ -10,12 +10,9 @@ import numpy as np
 from ..settings import Learning, Reading
 from ..templates import Entity, Template
 from ..words import find_all
-from .pointers import PieceSpan, entity_tokens, opening_token, possible_ends
+from .pointers import PieceSpan, entity_tokens, opening_token, possible_ends, sep_column
 from .tokenizer import Bools, Ints, Pieces
 from .windows import Source
-
-SEP = -1
-"""The column of [SEP] among the choices, after the pieces."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,11 @@ class Lesson:
     target_ids: Ints
     """The target that each token belongs to. Shape: (n_tokens,)."""
     allowed: Bools
-    """Where each token may point. Shape: (n_tokens, n_pieces + 1)."""
+    """Where each token may point. Shape: (n_tokens, n_pieces + n_seps)."""
     right: Bools
     """The right answers; none if the token picks nothing. Shaped like `allowed`."""
-    in_mention: Bools
-    """Whether a piece is part of a role's mention. Shape: (n_pieces, n_roles)."""
+    mentions: list[tuple[int, int, int]]
+    """The role, the first piece and the last piece of every right mention."""
 
 
 @dataclass(frozen=True)
@@ -53,13 +50,11 @@ def make_lesson(
 ) -> Lesson:
     """Build one target in document order, and the others in random orders."""
     pieces = source.pieces
-    gold = []
-    in_mention = np.zeros((len(pieces), len(roles)), dtype=bool)
+    gold, mentions = [], []
     for index, role in enumerate(roles):
         found = [_spans(pieces, e, learning.any_mention) for e in template.get(role, ())]
         gold.append(sorted(spans for spans in found if spans))
-        for first, last in (span for spans in found for span in spans):
-            in_mention[first : last + 1, index] = True
+        mentions += [(index, first, last) for spans in found for first, last in spans]
 
     steps: list[_Step] = []
     target_ids: list[int] = []
@@ -68,15 +63,16 @@ def make_lesson(
         steps += islice(walk, reading.max_target_tokens)
         target_ids += [target] * (len(steps) - len(target_ids))
 
-    allowed, right = np.zeros((2, len(steps), len(pieces) + 1), dtype=bool)
+    starts = np.append(pieces.can_start, [True] * source.sep_slots.shape[1])
+    allowed, right = np.zeros((2, len(steps), len(starts)), dtype=bool)
     for row, step in enumerate(steps):
         right[row, list(step.answers)] = True
         if step.start is None or not reading.whole_words:
-            allowed[row] = np.append(pieces.can_start, True)
+            allowed[row] = starts
         else:
-            allowed[row, :SEP] = possible_ends(source, step.start, reading)
+            allowed[row, : len(pieces)] = possible_ends(source, step.start, reading)
     tokens = np.array([step.token for step in steps])
-    return Lesson(source, tokens, np.array(target_ids), allowed | right, right, in_mention)
+    return Lesson(source, tokens, np.array(target_ids), allowed | right, right, mentions)
 
 
 def _spans(pieces: Pieces, entity: Entity, any_mention: bool) -> list[PieceSpan]:
@@ -114,4 +110,4 @@ def _walk(
             yield _Step(start, ends, start=span[0])
             yield from map(_Step, silent)
             del waiting[0]
-        yield _Step(asking, [SEP])
+        yield _Step(asking, [sep_column(source, role)])

@@ -34,7 +34,7 @@ class Source:
     piece_slots: Ints
     """Each piece's slot, in the window where it is most central. Shape: (n_pieces,)."""
     sep_slots: Ints
-    """Shape: (n_windows,)."""
+    """Shape: (n_windows, n_seps), with one [SEP] or one for each role."""
 
     def __len__(self) -> int:
         return len(self.token_ids)
@@ -44,10 +44,12 @@ def round_up(size: int, multiple: int) -> int:
     return ceil(size / multiple) * multiple
 
 
-def read_sources(tokenizer: PieceTokenizer, text: str, reading: Reading) -> list[Source]:
+def read_sources(
+    tokenizer: PieceTokenizer, text: str, reading: Reading, n_seps: int = 1
+) -> list[Source]:
     """Split a text into sources. A text without any wordpiece has none."""
     pieces = tokenizer(text, reading.whole_words)
-    capacity = reading.window - 2
+    capacity = reading.window - 1 - n_seps
     if reading.truncate and len(pieces) > capacity:
         warn(
             f"A text was cut off after {capacity} wordpieces. Set the model's "
@@ -63,7 +65,7 @@ def read_sources(tokenizer: PieceTokenizer, text: str, reading: Reading) -> list
     sources = []
     for group in _spread(len(windows), reading.max_windows, overlap=0):
         own_borders = borders[group.start : group.stop + 1]
-        sources.append(_source(tokenizer, pieces, windows[group], own_borders))
+        sources.append(_source(tokenizer, pieces, windows[group], own_borders, n_seps))
     return sources
 
 
@@ -88,25 +90,25 @@ def _spread(total: int, capacity: int, overlap: int) -> list[slice]:
 
 
 def _source(
-    tokenizer: PieceTokenizer, pieces: Pieces, windows: list[slice], borders: list[int]
+    tokenizer: PieceTokenizer, pieces: Pieces, windows: list[slice], borders: list[int], n_seps: int
 ) -> Source:
     # A mention belongs to the source in which it starts, and may end past the border.
     own = pieces[borders[0] : windows[-1].stop]
     own.can_start[borders[-1] - borders[0] :] = False
     shares = pairwise([*borders[:-1], windows[-1].stop])
-    sizes = [round_up(w.stop - w.start + 2, WINDOW_MULTIPLE) for w in windows]
+    sizes = [round_up(w.stop - w.start + 1 + n_seps, WINDOW_MULTIPLE) for w in windows]
     token_ids, positions = np.zeros((2, sum(sizes)), dtype=np.int64)
     is_token = np.zeros(sum(sizes), dtype=bool)
     piece_slots, sep_slots = [], []
     offset = 0
     for window, share, size in zip(windows, shares, sizes, strict=True):
-        ids = [tokenizer.cls_id, *pieces.ids[window].tolist(), tokenizer.sep_id]
+        ids = [tokenizer.cls_id, *pieces.ids[window].tolist(), *[tokenizer.sep_id] * n_seps]
         filled = slice(offset, offset + len(ids))
         token_ids[filled] = ids
         positions[filled] = np.arange(len(ids))
         is_token[filled] = True
         piece_slots.append(np.arange(*share) - window.start + offset + 1)
-        sep_slots.append(filled.stop - 1)
+        sep_slots.append(np.arange(filled.stop - n_seps, filled.stop))
         offset += size
     return Source(
         own,

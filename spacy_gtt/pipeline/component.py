@@ -86,7 +86,7 @@ class TemplateFiller(TrainablePipe):
         return list(self.labels)
 
     def add_label(self, label: str) -> int:
-        """Add a role. A trained model can take more, as no weight belongs to a role."""
+        """Add a role. A trained model can take more."""
         check_role(label)
         extractor = self.shim.extractor
         if label in (extractor.roles if extractor else self._added_roles):
@@ -95,6 +95,7 @@ class TemplateFiller(TrainablePipe):
             self._added_roles.append(label)
         else:
             extractor.set_cues(extractor.cues | {label: default_cue(label)})
+            self.shim.hold(extractor)  # A baseline has new weights to learn.
         return 1
 
     def initialize(

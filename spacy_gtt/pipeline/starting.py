@@ -13,6 +13,7 @@ from ..model.encoders import load_encoder
 from ..model.extractor import Extractor
 from ..model.learner import fit_logit_scale
 from ..model.ready import load_ready, ready_names
+from ..network.baselines import NETWORKS
 from ..settings import Recipe
 from .factory import FACTORY
 
@@ -39,7 +40,9 @@ def start_model(
             "Correct or remove those cues."
         )
     if source is None:
-        extractor = Extractor(recipe, *load_encoder(recipe.encoder), cues={})
+        tokenizer, encoder = load_encoder(recipe.encoder)
+        network = NETWORKS[recipe.architecture].from_weights(encoder.shape, encoder.state_dict())
+        extractor = Extractor(recipe, tokenizer, network, cues={})
         fit_logit_scale(extractor, texts[:_SCALE_SAMPLE])
     elif source in ready_names():
         extractor = load_ready(source, recipe)

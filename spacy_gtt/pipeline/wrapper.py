@@ -17,6 +17,7 @@ from ..settings import DEFAULT_ENCODER, Decoding, Learning, Reading, Recipe
 from ..templates import Document, Template
 
 _Group = TypeVar("_Group", Reading, Learning, Decoding)
+_FIRST_MENTIONS = {"any_mention": False, "n_targets": 1}
 
 
 class ExtractorShim(Shim):
@@ -99,11 +100,42 @@ def build_gtt(
     decoding: dict[str, Any] | None = None,
 ) -> Model[list[Doc], list[Template]]:
     """Build `spacy_gtt.GTT.v1`. Nothing is loaded until it is initialized."""
+    return _build("GTT", encoder, reading, learning, decoding)
+
+
+def build_nst(
+    encoder: str = DEFAULT_ENCODER,
+    reading: dict[str, Any] | None = None,
+    learning: dict[str, Any] | None = None,
+    decoding: dict[str, Any] | None = None,
+) -> Model[list[Doc], list[Template]]:
+    """Build `spacy_gtt.NST.v1`, which tags each piece."""
+    return _build("NST", encoder, reading, _FIRST_MENTIONS | (learning or {}), decoding)
+
+
+def build_span_classifier(
+    encoder: str = DEFAULT_ENCODER,
+    reading: dict[str, Any] | None = None,
+    learning: dict[str, Any] | None = None,
+    decoding: dict[str, Any] | None = None,
+) -> Model[list[Doc], list[Template]]:
+    """Build `spacy_gtt.SpanClassifier.v1`, which classifies each span."""
+    return _build("SpanClassifier", encoder, reading, _FIRST_MENTIONS | (learning or {}), decoding)
+
+
+def _build(
+    architecture: str,
+    encoder: str,
+    reading: dict[str, Any] | None,
+    learning: dict[str, Any] | None,
+    decoding: dict[str, Any] | None,
+) -> Model[list[Doc], list[Template]]:
     recipe = Recipe(
         encoder,
         _settings(Reading, reading or {}),
         _settings(Learning, learning or {}),
         _settings(Decoding, decoding or {}),
+        architecture,
     )
     return Model("gtt", _forward, shims=[ExtractorShim(recipe)])
 

@@ -73,6 +73,7 @@ def train(config: Config, dev: Sequence[Document], checkpoint_path: Path, device
             bar.update()
             due = state.step % settings["eval_frequency"] == 0 or state.step == n_steps
             if due:
+                state.seconds = time.monotonic() - began
                 _evaluate(filler, dev, state, bar)
             if due or time.monotonic() >= next_save:
                 now = time.monotonic()
@@ -110,8 +111,9 @@ def _evaluate(
     tuned = {
         "sep_factor": tuning.sep_factor,
         "calibration": asdict(extractor.calibration),
+        "curve": {f"{factor:g}": found.prf() for factor, found in tuning.curve.items()},
     }
-    state.history.append({"step": state.step, **scores, **tuned})
+    state.history.append({"step": state.step, "seconds": round(state.seconds), **scores, **tuned})
     figures = " / ".join(f"{100 * value:.2f}" for value in scores.values())
     bar.write(f"Step {state.step}: dev P / R / F1 {figures} at [SEP] factor {tuning.sep_factor:g}")
 
