@@ -98,6 +98,7 @@ def tiny_config(encoder, steps, name="small"):
         "training.eval_frequency": max(steps // 2, 1),
         "training.optimizer.learn_rate.initial_rate": 0.003,
         "training.optimizer.learn_rate.warmup_steps": 1,
+        "training.optimizer.learn_rate.total_steps": steps,
     }
     return load_config(ROOT / "configs" / f"{name}.cfg", overrides=overrides)
 

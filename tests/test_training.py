@@ -80,6 +80,7 @@ def test_train_reports_its_data_and_spacy_train_can_take_over(gtt, trained, tmp_
     assert nlp.get_pipe(NAME).labels == (*ROLES, "Seller")
     # Two steps teach nothing, so this comes from the earlier model.
     assert strings(nlp(TEXTS[1])._.template)["Item"] == ["farm", "mill"]
+    assert nlp.create_optimizer().learn_rate < 1e-3
     spacy_train(output / "config.cfg", tmp_path / "again")
     assert spacy.load(tmp_path / "again" / "model-best").get_pipe(NAME).labels[-1] == "Seller"
 
@@ -108,8 +109,11 @@ def test_settings_follow_the_data(encoder):
 @pytest.mark.parametrize("name", ["small", "base", "paper", "ready"])
 def test_spacys_own_commands(encoder, tmp_path, capsys, monkeypatch, name):
     monkeypatch.chdir(ROOT)
+    training = spacy.util.load_config(f"configs/{name}.cfg")["training"]
+    assert training["optimizer"]["learn_rate"]["total_steps"] == training["max_steps"]
     data = tmp_path / "data.spacy"
-    write_documents(DOCUMENTS, data)
+    # `debug data` fails on fewer than 100 examples.
+    write_documents([replace(DOCUMENTS[i % 4], id=str(i)) for i in range(140)], data)
     config = config_file(tmp_path, encoder, 2, name)
     paths = {"paths.train": str(data), "paths.dev": str(data)}
     debug_data(config, config_overrides=paths, silent=False, ignore_warnings=True)

@@ -53,6 +53,7 @@ def fit_config(
     schedule = {
         "initial_rate": 2e-4 if start.network.shape.width <= 384 else 6e-5,
         "warmup_steps": ceil(n_steps * _WARM_UP),
+        "total_steps": n_steps,
     }
     config = load_config(Path(__file__).with_name("default.cfg"))
     return config.merge(
