@@ -9,6 +9,12 @@ vars:
   # Where pipelines and checkpoints go.
   training: "training"
   scirex_encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  # The comparison's encoder. With a GPU, try google-bert/bert-base-uncased.
+  study_encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  # "all", or some of the names in study/run.py, with spaces between.
+  study_systems: "all"
+  # The learning rates to try, as multiples of the encoder's usual one.
+  study_rates: "1,2"
 
 directories: ["assets", "configs", "corpus", "metrics"]
 
@@ -39,6 +45,7 @@ workflows:
   all: ["fetch", "convert", "train", "tune", "evaluate"]
   ready: ["fetch", "convert", "pack", "evaluate-ready"]
   scirex: ["train-scirex", "evaluate-scirex"]
+  paper: ["fetch", "convert", "study"]
 
 commands:
   - name: "fetch"
@@ -139,3 +146,12 @@ commands:
         --output metrics/scirex/gtt.json
     deps: ["${vars.training}/scirex", "assets/scirex/test.json"]
     outputs: ["metrics/scirex"]
+
+  - name: "study"
+    help: "Train the paper's systems that have no result yet, and write its tables."
+    script:
+      - >-
+        python -m study.run ${vars.study_systems} --encoder ${vars.study_encoder}
+        --rates ${vars.study_rates} --training ${vars.training} --device ${vars.device}
+      - "python -m study.report ${vars.study_encoder}"
+    deps: ["corpus"]

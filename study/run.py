@@ -1,0 +1,109 @@
+"""Train and score the systems that have no result yet: python -m study.run"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import srsly
+
+from spacy_gtt.formats.muc4 import read_published
+from spacy_gtt.formats.options import Wanted
+from spacy_gtt.metrics.ceaf import score_templates
+from spacy_gtt.metrics.pairing import pair_by_id
+from spacy_gtt.pipeline.files import read_annotated
+from spacy_gtt.pipeline.loading import ModelChoice, filler_of, open_pipeline
+from spacy_gtt.settings import DEFAULT_ENCODER
+from spacy_gtt.templates import Document, Template
+from spacy_gtt.training.data import prepare_data
+from spacy_gtt.training.run import run_training
+
+from . import systems
+from .results import FULL, Result, path_of
+
+NAMES = ["published", "ready", *systems.COMPARED, "replication"]
+ABLATIONS = {
+    "no [SEP] downweighing": {"sep_factor": 1.0},
+    "no offset constraint": {"end_after_start": False},
+}
+
+
+def read_test_set() -> list[Document]:
+    return read_annotated(Path("corpus/test.jsonl"))
+
+
+def counts(predicted: Sequence[Template]) -> list[list[list[int]]]:
+    gold = [item.template for item in read_test_set()]
+    return score_templates(predicted, gold).counts.tolist()
+
+
+def score(title: str, choice: ModelChoice, ablate: bool = False) -> Result:
+    """Score a finished model on the test set, at the factor that dev chose."""
+    extractor = filler_of(open_pipeline(choice)).load_extractor()
+    tuned = replace(extractor.recipe.decoding, sep_factor=extractor.sep_factor)
+    changes = {FULL: {}} | (ABLATIONS if ablate else {})
+    decodings = [replace(tuned, **change) for change in changes.values()]
+    found = extractor.decode([item.text for item in read_test_set()], decodings, "auto")
+    test = {
+        name: counts([*map(extractor.to_template, fillers)])
+        for name, fillers in zip(changes, found, strict=True)
+    }
+    added = sum(value.numel() for value in extractor.network.parameters(recurse=False))
+    return Result(title, extractor.recipe.encoder, test, added_parameters=added)
+
+
+def train(name: str, options: argparse.Namespace) -> Result:
+    """Train at each learning rate, and score only the one that is best on dev."""
+    if name in systems.COMPARED:
+        system, encoder, passes = systems.COMPARED[name], options.encoder, options.passes
+        rates = [systems.usual_rate(encoder) * float(m) for m in options.rates.split(",")]
+    else:
+        system, encoder = systems.REPLICATION, DEFAULT_ENCODER
+        passes, rates = systems.REPLICATION_PASSES, [systems.REPLICATION_RATE]
+    documents = prepare_data(Path("corpus/train.spacy"), Path("corpus/dev.spacy"), Wanted())
+    folders, metas = {}, {}
+    for rate in rates:
+        print(f"{system.title}, at the learning rate {rate:g}", flush=True)
+        folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{rate:g}"
+        run_training(system.load(encoder, rate, passes), *documents, folders[rate], options.device)
+        metas[rate] = srsly.read_json(folders[rate] / "meta.json")
+    dev = {rate: meta["performance"]["spans_gtt_f"] for rate, meta in metas.items()}
+    best = max(dev, key=dev.__getitem__)
+    choice = ModelChoice(str(folders[best]), options.device)
+    return replace(
+        score(system.title, choice, ablate=system is systems.REPLICATION),
+        passes=passes,
+        rates={f"{rate:g}": value for rate, value in dev.items()},
+        evaluations=metas[best]["gtt"]["evaluations"],
+    )
+
+
+def run(name: str, options: argparse.Namespace) -> Result:
+    if name == "published":
+        published = read_published(Path("assets/muc4/reference/preds_s_t.out"))
+        predicted = [item.template for item in pair_by_id(published, read_test_set())]
+        return Result("the authors' predictions", DEFAULT_ENCODER, {FULL: counts(predicted)})
+    if name == "ready":
+        return score("the ready model", ModelChoice(None, options.device))
+    return train(name, options)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("systems", nargs="+", choices=["all", *NAMES])
+    parser.add_argument("--encoder", required=True)
+    parser.add_argument("--rates", default="1,2", help="multiples of the encoder's usual rate")
+    parser.add_argument("--passes", type=int, default=systems.PASSES)
+    parser.add_argument("--training", type=Path, default=Path("training"))
+    parser.add_argument("--device", default="auto")
+    options = parser.parse_args()
+    for name in NAMES if "all" in options.systems else options.systems:
+        path = path_of(name, options.encoder if name in systems.COMPARED else None)
+        if path.exists():
+            print(f"Skipping {name}: delete {path} to run it again.")
+        else:
+            run(name, options).save(path)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+
+from spacy_gtt.formats.muc4 import read_splits
+from spacy_gtt.pipeline.files import write_documents
+from study import report, results, run, systems
+
+from .samples import tiny_config
+
+
+@pytest.fixture
+def project(muc4, encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(muc4 / "reference", "assets/muc4/reference")
+    splits = read_splits(muc4 / "muc34.tar.gz")
+    write_documents(splits["train"][:8], tmp_path / "corpus" / "train.spacy")
+    write_documents(splits["dev"][:2], tmp_path / "corpus" / "dev.spacy")
+    write_documents(splits["test"], tmp_path / "corpus" / "test.jsonl")
+    for folder in ("configs", "docs"):
+        (tmp_path / folder).mkdir()
+    for name in ("small", "paper"):
+        config = tiny_config(encoder, 1, name)
+        config["components"]["gtt_template_filler"]["model"]["reading"]["truncate"] = True
+        config.to_disk(f"configs/{name}.cfg")
+    report.PAGE.write_text(f"Prose.\n\n{report.MARK}\n\nOld tables.\n")
+    monkeypatch.setattr(run, "DEFAULT_ENCODER", encoder)
+    monkeypatch.setattr(systems, "REPLICATION_PASSES", 1)
+
+
+@pytest.mark.filterwarnings("ignore::spacy_gtt.InputWarning")
+def test_the_study_trains_what_is_missing_and_writes_its_tables(
+    project, encoder, monkeypatch, capsys
+):
+    def study(*names):
+        monkeypatch.setattr("sys.argv", ["run", *names, "--encoder", encoder, "--passes", "4"])
+        run.main()
+        return capsys.readouterr().out
+
+    assert "Skipping" not in study("published", "gtt", "nst")
+    assert "Skipping nst" in study("nst", "replication")
+    nst = results.load("nst", encoder)
+    assert list(nst.rates) == ["0.0002", "0.0004"]
+    assert nst.added_parameters == 5 * 2 * (48 + 1)
+    assert len(results.load("replication").test) == 3
+
+    report.main(encoder)
+    page = report.PAGE.read_text()
+    assert page.startswith("Prose.") and "Old tables" not in page
+    assert "| the authors' predictions | 64.19 / 47.36 / 54.50 |" in page
+    assert "Not run yet: `ready`, `spans`, `paper-recipe`, `five-seps`." in page
+    assert page.count("\n| NST |") == 5
+    assert report.PLOTS.read_bytes().startswith(b"\x89PNG")
