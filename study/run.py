@@ -71,7 +71,7 @@ def train(name: str, options: argparse.Namespace) -> Result:
     best = max(dev, key=dev.__getitem__)
     choice = ModelChoice(str(folders[best]), options.device)
     return replace(
-        score(system.title, choice, ablate=system is systems.REPLICATION),
+        score(system.title, choice, ablate=system.config == "paper"),
         passes=passes,
         rates={f"{rate:g}": value for rate, value in dev.items()},
         evaluations=metas[best]["gtt"]["evaluations"],
