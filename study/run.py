@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import srsly
+from spacy.util import minibatch
 
 from spacy_gtt.formats.muc4 import read_published
 from spacy_gtt.formats.options import Wanted
 from spacy_gtt.metrics.ceaf import score_templates
 from spacy_gtt.metrics.pairing import pair_by_id
 from spacy_gtt.pipeline.files import read_annotated
-from spacy_gtt.pipeline.loading import ModelChoice, filler_of, open_pipeline
+from spacy_gtt.pipeline.loading import BATCH_SIZE, ModelChoice, filler_of, open_pipeline
 from spacy_gtt.settings import DEFAULT_ENCODER
 from spacy_gtt.templates import Document, Template
 from spacy_gtt.training.data import prepare_data
@@ -43,11 +44,13 @@ def score(title: str, choice: ModelChoice, ablate: bool = False) -> Result:
     tuned = replace(extractor.recipe.decoding, sep_factor=extractor.sep_factor)
     changes = {FULL: {}} | (ABLATIONS if ablate else {})
     decodings = [replace(tuned, **change) for change in changes.values()]
-    found = extractor.decode([item.text for item in read_test_set()], decodings, "auto")
-    test = {
-        name: counts([*map(extractor.to_template, fillers)])
-        for name, fillers in zip(changes, found, strict=True)
-    }
+    predicted: dict[str, list[Template]] = {name: [] for name in changes}
+    # The batches are those of `extract`, so that bfloat16 rounds alike in both.
+    for batch in minibatch(read_test_set(), BATCH_SIZE):
+        found = extractor.decode([item.text for item in batch], decodings, "auto")
+        for templates, fillers in zip(predicted.values(), found, strict=True):
+            templates += map(extractor.to_template, fillers)
+    test = {name: counts(templates) for name, templates in predicted.items()}
     added = sum(value.numel() for value in extractor.network.parameters(recurse=False))
     return Result(title, extractor.recipe.encoder, test, added_parameters=added)
 
