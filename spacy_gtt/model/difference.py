@@ -76,6 +76,9 @@ def read_difference(recipe: Recipe, path: Path) -> Extractor:
         elif name + _UP in changes:
             up, down = changes[name + _UP].float(), changes[name + _DOWN].float()
             weights[name] = torch.addmm(weights[name], up, down)
+        else:
+            # One tensor mapped from the encoder's file would keep all of it in memory.
+            weights[name] = weights[name].clone()
     return assemble(recipe, header, tokenizer, weights)
 
 

@@ -21,8 +21,8 @@ from ..settings import Decoding, Recipe
 from ..templates import Entity, Mention, Template
 
 MAX_CHARACTERS = 1_000_000
-# Slots decoded together. BERT-base caches 37 kB for each in bfloat16.
-_BATCH_SLOTS = {"cpu": 6144, "cuda": 65536}
+# Slots decoded together, times the bytes of a number. BERT-base caches 18,432 numbers a slot.
+_BATCH_BUDGET = {"cpu": 24576, "cuda": 131072}
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Extractor:
         queue = [(i, part) for i, text in enumerate(texts) for part in self.read(text)]
         queue.sort(key=lambda item: -len(item[1]))
         found: list[list[list[list[Filler]]]] = [[[] for _ in texts] for _ in decodings]
-        budget = _BATCH_SLOTS.get(device.type, _BATCH_SLOTS["cpu"])
+        budget = _BATCH_BUDGET.get(device.type, _BATCH_BUDGET["cpu"]) // dtype.itemsize
         for batch in batch_by_slots((len(source) for _, source in queue), budget):
             owners, sources = zip(*queue[batch], strict=True)
             if isinstance(network, Baseline):

@@ -34,18 +34,22 @@ def attend(
     bias = torch.zeros_like(visible, dtype=queries.dtype)
     scores = (queries * queries.shape[-1] ** -0.5) @ keys.mT
     scores += bias.masked_fill_(~visible, -torch.inf)
-    return drop(scores.softmax(-1), dropout) @ values
+    weights = scores.softmax(-1) if scores.requires_grad else torch.softmax(scores, -1, out=scores)
+    return drop(weights, dropout) @ values
 
 
 def attend_within_windows(
     projected: Tensor, is_token: Tensor, sizes: Sequence[int], dropout: float = 0.0
 ) -> list[Tensor]:
-    """Let every window attend to itself, with one call for each run of equal sizes.
+    """Let every window attend to itself. A GPU takes a run of equal sizes in one call.
 
     `projected` has the shape (n_slots, 3, n_heads, head_width). The results, joined,
     have the shape (n_slots, n_heads, head_width).
     """
     runs = [(len(list(run)), size) for size, run in groupby(sizes)]
+    if projected.is_cpu:
+        # One window's scores stay in the processor's cache.
+        runs = [(1, size) for size in sizes]
     totals = [count * size for count, size in runs]
     parts = zip(runs, projected.split(totals), is_token.split(totals), strict=True)
     results = []

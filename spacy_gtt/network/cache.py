@@ -17,7 +17,7 @@ from .gtt import GTT
 
 _TARGET_ROOM = 48
 # Slots in one encoder call. A CPU is fastest while activations stay in its cache.
-_ENCODER_SLOTS = {"cpu": 1536, "cuda": 65536}
+_ENCODER_SLOTS = {"cpu": 1024, "cuda": 65536}
 
 
 @dataclass
@@ -110,7 +110,7 @@ def prefill(network: GTT, sources: Sequence[Source], dtype: torch.dtype) -> Cach
     shape = network.shape
     n_columns = max(map(len, sources)) + _TARGET_ROOM
     size = (2, len(sources), shape.n_heads, n_columns, shape.width // shape.n_heads)
-    layers = [torch.zeros(size, dtype=dtype, device=network.device) for _ in network.layers]
+    layers = [_zeros(size, dtype, network.device) for _ in network.layers]
     seps_shape = max(source.sep_slots.shape for source in sources)
     pieces, seps = [], []
     for source, output in zip(sources, encode(network, sources, layers), strict=True):
@@ -124,6 +124,13 @@ def prefill(network: GTT, sources: Sequence[Source], dtype: torch.dtype) -> Cach
         pad_sequence(pieces, batch_first=True),
         torch.stack(seps),
     )
+
+
+def _zeros(size: tuple[int, ...], dtype: torch.dtype, device: torch.device) -> Tensor:
+    if device.type != "cpu":
+        return torch.zeros(size, dtype=dtype, device=device)
+    # NumPy asks Linux for huge pages and torch does not, at a page fault for every 4 kB.
+    return torch.from_numpy(np.empty(size, f"i{dtype.itemsize}")).view(dtype).zero_()
 
 
 def step(
@@ -148,12 +155,14 @@ def step(
     seen = (room < kept) | (room == places) if alternatives else room <= places
     source = cache.is_token[:, None].expand(-1, n_tokens, -1)
     visible = torch.cat([source, seen], dim=-1).unsqueeze(1)
-    columns = (n_slots + places)[None, :, None]
+    rows, columns = torch.arange(n_rows, device=network.device)[:, None], n_slots + places[..., 0]
 
     def attend_cached(layer: Tensor, projected: Tensor) -> Tensor:
-        new = projected.unflatten(0, (n_rows, n_tokens)).permute(2, 0, 3, 1, 4)
-        layer.scatter_(3, columns.expand_as(new[1:]), new[1:])
-        return attend(new[0], layer[0], layer[1], visible).transpose(1, 2).flatten(0, 1)
+        new = projected.unflatten(0, (n_rows, n_tokens))
+        # On a CPU, scatter_ would convert the whole layer to float32 and back.
+        layer[:, rows, :, columns] = new[:, :, 1:]
+        queries = new[:, :, 0].transpose(1, 2)
+        return attend(queries, layer[0], layer[1], visible).transpose(1, 2).flatten(0, 1)
 
     padded = np.zeros((n_rows, n_tokens), dtype=np.int64)
     for row, own in zip(padded, tokens, strict=True):
