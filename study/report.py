@@ -10,7 +10,6 @@ from spacy_gtt.formats.files import replacing
 
 from .results import Result, load
 from .run import NAMES, read_test_set
-from .systems import COMPARED
 from .tables import sections
 
 PAGE, PLOTS = Path("docs/experiments.md"), Path("docs/experiments.png")
@@ -33,7 +32,7 @@ def plot(results: Iterable[Result]) -> Figure:
 
 
 def main(encoder: str) -> None:
-    found = {name: load(name, encoder if name in COMPARED else None) for name in NAMES}
+    found = {name: load(name, encoder) for name in NAMES}
     results = {name: result for name, result in found.items() if result}
     parts = [PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK]
     if missing := [f"`{name}`" for name in NAMES if name not in results]:

@@ -11,6 +11,8 @@ from spacy_gtt.formats.files import replacing
 from spacy_gtt.formats.muc4 import ROLE_SLOTS
 from spacy_gtt.metrics.ceaf import Scores
 
+from .systems import COMPARED
+
 FOLDER = Path("study/results")
 FULL = "both constraints"
 
@@ -42,7 +44,7 @@ class Result:
 
 def path_of(name: str, encoder: str | None = None) -> Path:
     """Systems that are compared have a folder for each encoder."""
-    return FOLDER / (Path(encoder).name if encoder else "") / f"{name}.json"
+    return FOLDER / (Path(encoder).name if encoder and name in COMPARED else "") / f"{name}.json"
 
 
 def load(name: str, encoder: str | None = None) -> Result | None:

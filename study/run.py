@@ -101,7 +101,7 @@ def main() -> None:
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
     for name in NAMES if "all" in options.systems else options.systems:
-        path = path_of(name, options.encoder if name in systems.COMPARED else None)
+        path = path_of(name, options.encoder)
         if path.exists():
             print(f"Skipping {name}: delete {path} to run it again.")
         else:
