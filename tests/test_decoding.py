@@ -145,3 +145,22 @@ def test_tuning_lowers_confidence_where_spans_are_wrong(nlp):
     assert (right.scores.prf()["f"], extractor.sep_factor) == (1, 0.25)
     wrong = tune(extractor, [replace(d, template={}) for d in DOCUMENTS], "strict", "float32")
     assert max(wrong.outcomes)[0] < 0.5 < min(right.outcomes)[0]
+
+
+@pytest.mark.parametrize(
+    ("peak", "powers"),
+    [(-5, range(-6, 4)), (1, range(-3, 4)), (3, range(-3, 5)), (6, range(-3, 8))],
+)
+def test_tuning_follows_f1_past_the_usual_factors(nlp, monkeypatch, peak, powers):
+    extractor = nlp.get_pipe("gtt_template_filler").load_extractor()
+    base, document = extractor.recipe.decoding, DOCUMENTS[0]
+    [[right]] = extractor.decode([document.text], [base], "float32")
+
+    def with_mistakes(decoding):
+        count = round(abs(np.log2(decoding.sep_factor / base.sep_factor) - peak))
+        return [right + [replace(right[0], text=f"wrong {i}") for i in range(count)]]
+
+    monkeypatch.setattr(extractor, "decode", lambda _, tried, __: map(with_mistakes, tried))
+    tuning = tune(extractor, [document], "strict", "float32")
+    assert (tuning.scores.prf()["f"], extractor.sep_factor) == (1, base.sep_factor * 2**peak)
+    assert list(tuning.curve) == [base.sep_factor * 2**power for power in powers]

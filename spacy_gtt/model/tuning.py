@@ -13,8 +13,8 @@ from ..metrics.verdicts import judge
 from ..templates import Document
 from .extractor import Calibration, Extractor
 
-# Factors are tried at these multiples of the config's.
-_MULTIPLES = (1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8)
+# The first factors tried are the config's, times two to these powers.
+_POWERS = range(-3, 4)
 _PRIOR_WEIGHT = 1.0
 
 
@@ -36,17 +36,20 @@ def tune(
 ) -> Tuning:
     """Set the extractor's factor to the one with the best F1, and calibrate it there."""
     base = extractor.recipe.decoding
-    decodings = [replace(base, sep_factor=base.sep_factor * m) for m in _MULTIPLES]
-    results = extractor.decode([item.text for item in documents], decodings, precision)
-    gold = [item.template for item in documents]
-    scores = [
-        score_templates([*map(extractor.to_template, found)], gold, match) for found in results
-    ]
-    # Small dev sets tie often, so ties go to the factor nearest the config's.
-    best = max(
-        range(len(scores)),
-        key=lambda i: (scores[i].prf()["f"], -abs(np.log(_MULTIPLES[i]))),
-    )
+    texts, gold = [item.text for item in documents], [item.template for item in documents]
+    results: dict[int, list[list[Filler]]] = {}
+    scores: dict[int, Scores] = {}
+    powers = list(_POWERS)
+    while powers:
+        decodings = [replace(base, sep_factor=base.sep_factor * 2**power) for power in powers]
+        results.update(zip(powers, extractor.decode(texts, decodings, precision), strict=True))
+        for power in powers:
+            templates = [*map(extractor.to_template, results[power])]
+            scores[power] = score_templates(templates, gold, match)
+        # Small dev sets tie often, so ties go to the factor nearest the config's.
+        best = max(scores, key=lambda power: (scores[power].prf()["f"], -abs(power)))
+        # At either end of those tried, a better factor may lie beyond.
+        powers = [power for power in (best - 1, best + 1) if power not in scores]
     fillers = [filler for found in results[best] for filler in found]
     right = [
         verdict.kind == "right"
@@ -54,10 +57,10 @@ def tune(
         for verdict in judge(extractor.to_template(found), answer, match)
         if verdict.kind != "missed"
     ]
-    extractor.sep_factor = decodings[best].sep_factor
+    extractor.sep_factor = base.sep_factor * 2**best
     extractor.calibration = _calibrate(fillers, right)
     return Tuning(
-        {item.sep_factor: score for item, score in zip(decodings, scores, strict=True)},
+        {base.sep_factor * 2**power: scores[power] for power in sorted(scores)},
         extractor.sep_factor,
         list(zip(map(extractor.calibration, fillers), right, strict=True)),
     )
