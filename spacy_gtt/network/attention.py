@@ -46,10 +46,11 @@ def attend_within_windows(
     `projected` has the shape (n_slots, 3, n_heads, head_width). The results, joined,
     have the shape (n_slots, n_heads, head_width).
     """
-    runs = [(len(list(run)), size) for size, run in groupby(sizes)]
     if projected.is_cpu:
         # One window's scores stay in the processor's cache.
         runs = [(1, size) for size in sizes]
+    else:
+        runs = [(len(list(run)), size) for size, run in groupby(sizes)]
     totals = [count * size for count, size in runs]
     parts = zip(runs, projected.split(totals), is_token.split(totals), strict=True)
     results = []

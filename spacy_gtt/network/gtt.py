@@ -68,11 +68,15 @@ class GTT(nn.Module):
         pairs = [(s, t.clip(min=0)) for s, t in zip(sources, targets, strict=True)]
         ids = self.tensor(np.concatenate([s.token_ids[slots] for s, slots in pairs]))
         places = self.tensor(np.concatenate([s.positions[slots] for s, slots in pairs]))
-        roles = self.tensor(~np.concatenate(targets))
-        is_cue = roles >= 0
-        cues = functional.embedding(roles.clamp(min=0), self.cue_vectors())
-        words = torch.where(is_cue[:, None], cues, self.embeddings.look_up(ids))
-        return self.embeddings(words, torch.where(is_cue, roles, places), TARGET_SEGMENT)
+        words, tokens = self.embeddings.look_up(ids), np.concatenate(targets)
+        # Each cue looked up costs a gradient the size of the vocabulary, even if unused.
+        if (tokens < 0).any():
+            roles = self.tensor(~tokens)
+            is_cue = roles >= 0
+            cues = functional.embedding(roles.clamp(min=0), self.cue_vectors())
+            words = torch.where(is_cue[:, None], cues, words)
+            places = torch.where(is_cue, roles, places)
+        return self.embeddings(words, places, TARGET_SEGMENT)
 
     def forward(self, embedded: Tensor, attends: Sequence[Attend], dropout: float = 0.0) -> Tensor:
         """Run all layers, each with its own attention. Shape: (n_tokens, width)."""
