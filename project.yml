@@ -14,7 +14,7 @@ vars:
   # "all", or some of the names in study/run.py, with spaces between.
   study_systems: "all"
   # The learning rates to try, as multiples of the encoder's usual one.
-  study_rates: "1,2"
+  study_rates: "0.5,1,2"
 
 directories: ["assets", "configs", "corpus", "metrics"]
 

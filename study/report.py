@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from spacy_gtt.formats.files import replacing
+from spacy_gtt.training.checkpoint import best_evaluation
 
 from .results import Result, load
 from .run import NAMES, read_test_set
@@ -22,7 +23,8 @@ def plot(results: Iterable[Result]) -> Figure:
     for result in results:
         points = [(entry["seconds"] / 60, 100 * entry["f"]) for entry in result.evaluations]
         learning.plot(*zip(*points, strict=True), marker="o", label=result.title)
-        curve = [(100 * at["r"], 100 * at["p"]) for at in result.best_evaluation["curve"].values()]
+        best = best_evaluation(result.evaluations)
+        curve = [(100 * at["r"], 100 * at["p"]) for at in best["curve"].values()]
         # With nothing predicted, there is no precision.
         trade.plot([r for r, _ in curve if r], [p for r, p in curve if r], marker="o")
     learning.set(xlabel="minutes of training", ylabel="dev F1", xlim=(0, None))

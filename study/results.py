@@ -33,10 +33,6 @@ class Result:
     def scores(self, decoding: str = FULL) -> Scores:
         return Scores(tuple(ROLE_SLOTS), np.array(self.test[decoding]), "paper")
 
-    @property
-    def best_evaluation(self) -> dict[str, Any]:
-        return max(reversed(self.evaluations), key=lambda entry: entry["f"])
-
     def save(self, path: Path) -> None:
         with replacing(path) as draft:
             draft.write_text(json.dumps(asdict(self), separators=(",", ":")) + "\n")

@@ -1,4 +1,4 @@
-"""Train and score the systems that have no result yet: python -m study.run"""
+"""Train and score what has no result yet: python -m study.run"""
 
 import argparse
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import srsly
 from spacy.util import minibatch
+from transformers import AutoConfig
 
 from spacy_gtt.formats.muc4 import read_published
 from spacy_gtt.formats.options import Wanted
@@ -17,10 +18,11 @@ from spacy_gtt.pipeline.loading import BATCH_SIZE, ModelChoice, filler_of, open_
 from spacy_gtt.settings import DEFAULT_ENCODER
 from spacy_gtt.templates import Document, Template
 from spacy_gtt.training.data import prepare_data
+from spacy_gtt.training.fitting import usual_rate
 from spacy_gtt.training.run import run_training
 
 from . import systems
-from .results import FULL, Result, path_of
+from .results import FULL, Result, load, path_of
 
 NAMES = ["published", "ready", *systems.COMPARED, "replication"]
 ABLATIONS = {
@@ -55,57 +57,74 @@ def score(title: str, choice: ModelChoice, ablate: bool = False) -> Result:
     return Result(title, extractor.recipe.encoder, test, added_parameters=added)
 
 
-def train(name: str, options: argparse.Namespace) -> Result:
-    """Train at each learning rate, and score only the one that is best on dev."""
+def score_published() -> Result:
+    published = read_published(Path("assets/muc4/reference/preds_s_t.out"))
+    predicted = [item.template for item in pair_by_id(published, read_test_set())]
+    return Result("the authors' predictions", DEFAULT_ENCODER, {FULL: counts(predicted)})
+
+
+def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Result:
+    """Train at each rate that `earlier` lacks, and score only a model that leads on dev."""
     if name in systems.COMPARED:
         system, encoder, passes = systems.COMPARED[name], options.encoder, options.passes
-        rates = [systems.usual_rate(encoder) * float(m) for m in options.rates.split(",")]
+        usual = usual_rate(AutoConfig.from_pretrained(encoder).hidden_size)
+        rates = [f"{usual * float(multiple):g}" for multiple in options.rates.split(",")]
     else:
         system, encoder = systems.REPLICATION, DEFAULT_ENCODER
-        passes, rates = systems.REPLICATION_PASSES, [systems.REPLICATION_RATE]
-    documents = prepare_data(Path("corpus/train.spacy"), Path("corpus/dev.spacy"), Wanted())
+        passes, rates = systems.REPLICATION_PASSES, [f"{systems.REPLICATION_RATE:g}"]
+    dev = dict(earlier.rates) if earlier else {}
+    missing = [rate for rate in rates if rate not in dev]
+    if earlier and missing and earlier.passes != passes:
+        raise SystemExit(
+            f"{path_of(name, encoder)} is for {earlier.passes} passes, not {passes}. "
+            "Delete it, or pass that number to --passes."
+        )
     folders, metas = {}, {}
-    for rate in rates:
-        print(f"{system.title}, at the learning rate {rate:g}", flush=True)
-        folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{rate:g}"
-        run_training(system.load(encoder, rate, passes), *documents, folders[rate], options.device)
+    for rate in missing:
+        print(f"{system.title}, at the learning rate {rate}", flush=True)
+        folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{rate}"
+        config = system.load(encoder, float(rate), passes)
+        data = prepare_data(Path("corpus/train.spacy"), Path("corpus/dev.spacy"), Wanted())
+        run_training(config, *data, folders[rate], options.device)
         metas[rate] = srsly.read_json(folders[rate] / "meta.json")
-    dev = {rate: meta["performance"]["spans_gtt_f"] for rate, meta in metas.items()}
+        dev[rate] = metas[rate]["performance"]["spans_gtt_f"]
     best = max(dev, key=dev.__getitem__)
+    dev = {rate: dev[rate] for rate in sorted(dev, key=float)}
+    if earlier and best not in missing:
+        return replace(earlier, rates=dev)
     choice = ModelChoice(str(folders[best]), options.device)
     return replace(
         score(system.title, choice, ablate=system.config == "paper"),
         passes=passes,
-        rates={f"{rate:g}": value for rate, value in dev.items()},
+        rates=dev,
         evaluations=metas[best]["gtt"]["evaluations"],
     )
 
 
-def run(name: str, options: argparse.Namespace) -> Result:
+def run(name: str, options: argparse.Namespace, earlier: Result | None) -> Result:
     if name == "published":
-        published = read_published(Path("assets/muc4/reference/preds_s_t.out"))
-        predicted = [item.template for item in pair_by_id(published, read_test_set())]
-        return Result("the authors' predictions", DEFAULT_ENCODER, {FULL: counts(predicted)})
+        return earlier or score_published()
     if name == "ready":
-        return score("the ready model", ModelChoice(None, options.device))
-    return train(name, options)
+        return earlier or score("the ready model", ModelChoice(None, options.device))
+    return train(name, options, earlier)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="+", choices=["all", *NAMES])
     parser.add_argument("--encoder", required=True)
-    parser.add_argument("--rates", default="1,2", help="multiples of the encoder's usual rate")
+    parser.add_argument("--rates", default="0.5,1,2", help="multiples of the encoder's usual rate")
     parser.add_argument("--passes", type=int, default=systems.PASSES)
     parser.add_argument("--training", type=Path, default=Path("training"))
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
     for name in NAMES if "all" in options.systems else options.systems:
-        path = path_of(name, options.encoder)
-        if path.exists():
+        path, earlier = path_of(name, options.encoder), load(name, options.encoder)
+        result = run(name, options, earlier)
+        if result == earlier:
             print(f"Skipping {name}: delete {path} to run it again.")
         else:
-            run(name, options).save(path)
+            result.save(path)
 
 
 if __name__ == "__main__":

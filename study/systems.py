@@ -6,8 +6,6 @@ from typing import Any
 from spacy.util import load_config
 from thinc.api import Config
 
-from spacy_gtt.settings import DEFAULT_ENCODER
-
 MODEL = "components.gtt_template_filler.model"
 SCHEDULE = "training.optimizer.learn_rate"
 N_EVALUATIONS = 3
@@ -53,7 +51,3 @@ PASSES = 2580
 
 REPLICATION = System("paper.cfg, 6 of 18 epochs", "paper")
 REPLICATION_PASSES, REPLICATION_RATE = 6 * 1300, 5e-5
-
-
-def usual_rate(encoder: str) -> float:
-    return 6e-5 if encoder == DEFAULT_ENCODER else 2e-4

@@ -8,6 +8,8 @@ from study import report, results, run, systems
 
 from .samples import tiny_config
 
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_gtt.InputWarning")
+
 
 @pytest.fixture
 def project(muc4, encoder, tmp_path, monkeypatch):
@@ -28,15 +30,18 @@ def project(muc4, encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(systems, "REPLICATION_PASSES", 1)
 
 
-@pytest.mark.filterwarnings("ignore::spacy_gtt.InputWarning")
-def test_the_study_trains_what_is_missing_and_writes_its_tables(
-    project, encoder, monkeypatch, capsys
-):
-    def study(*names):
-        monkeypatch.setattr("sys.argv", ["run", *names, "--encoder", encoder, "--passes", "4"])
+@pytest.fixture
+def study(project, encoder, monkeypatch, capsys):
+    def study(*names, rates="1,2", passes="4"):
+        options = ["--encoder", encoder, "--rates", rates, "--passes", passes]
+        monkeypatch.setattr("sys.argv", ["run", *names, *options])
         run.main()
         return capsys.readouterr().out
 
+    return study
+
+
+def test_the_study_trains_what_is_missing_and_writes_its_tables(study, encoder):
     assert "Skipping" not in study("published", "gtt", "nst")
     assert "Skipping nst" in study("nst", "replication")
     nst = results.load("nst", encoder)
@@ -51,3 +56,16 @@ def test_the_study_trains_what_is_missing_and_writes_its_tables(
     assert "Not run yet: `ready`, `spans`, `paper-recipe`, `five-seps`." in page
     assert page.count("\n| NST |") == 5
     assert report.PLOTS.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("dev_f", "kept"), [(1.0, True), (-1.0, False)])
+def test_a_new_rate_replaces_a_result_only_if_it_leads_on_dev(study, encoder, dev_f, kept):
+    earlier = results.Result("NST", encoder, {}, passes=4, rates={"0.0002": dev_f})
+    earlier.save(results.path_of("nst", encoder))
+    printed = study("nst", rates="1,0.5")
+    assert "rate 0.0001" in printed and "rate 0.0002" not in printed
+    result = results.load("nst", encoder)
+    assert list(result.rates) == ["0.0001", "0.0002"]
+    assert (result.test == earlier.test) == kept
+    with pytest.raises(SystemExit, match="is for 4 passes, not 8"):
+        study("nst", passes="8")

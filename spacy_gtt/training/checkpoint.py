@@ -1,6 +1,7 @@
 """The state of a run, in one file that is replaced atomically."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,11 @@ from ..errors import InputError
 from ..formats.files import replacing
 
 _GROUPS = ("weights", "moments", "best_weights")
+
+
+def best_evaluation(history: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """Pick the evaluation whose weights are kept: the latest with the best F1."""
+    return max(reversed(history), key=lambda entry: entry["f"])
 
 
 @dataclass

@@ -51,7 +51,7 @@ def fit_config(
         epochs = max(epochs, ceil(_FEWEST_STEPS / steps_per_epoch))
     n_steps = epochs * steps_per_epoch
     schedule = {
-        "initial_rate": 2e-4 if start.network.shape.width <= 384 else 6e-5,
+        "initial_rate": usual_rate(start.network.shape.width),
         "warmup_steps": ceil(n_steps * _WARM_UP),
         "total_steps": n_steps,
     }
@@ -69,6 +69,11 @@ def fit_config(
             "initialize": {"components": {FACTORY: {"source": source}}},
         }
     )
+
+
+def usual_rate(width: int) -> float:
+    """Return the fast recipe's learning rate for an encoder of some width."""
+    return 2e-4 if width <= 384 else 6e-5
 
 
 def _model(documents: Sequence[Document], start: Extractor) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from ..network.precision import choose_device
 from ..pipeline.component import TemplateFiller
 from ..pipeline.loading import filler_of, match_of
 from ..templates import Document
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, best_evaluation
 
 # Saving is kept to this share of the time: seconds apart for a small model, and about
 # a minute for all of BERT-base.
@@ -119,7 +119,7 @@ def _evaluate(
 
 
 def _restore_best(nlp: Language, filler: TemplateFiller, state: Checkpoint) -> None:
-    best = max(reversed(state.history), key=lambda entry: entry["f"])
+    best = best_evaluation(state.history)
     filler.shim.learner.set_weights(state.best_weights)
     extractor = filler.shim.held
     extractor.sep_factor = best["sep_factor"]
