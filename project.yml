@@ -15,6 +15,8 @@ vars:
   study_systems: "all"
   # The learning rates to try, as multiples of the encoder's usual one.
   study_rates: "0.5,1,2"
+  # How many epochs `replication` trains paper.cfg for. The paper has 18.
+  study_epochs: 6
 
 directories: ["assets", "configs", "corpus", "metrics"]
 
@@ -152,6 +154,7 @@ commands:
     script:
       - >-
         python -m study.run ${vars.study_systems} --encoder ${vars.study_encoder}
-        --rates ${vars.study_rates} --training ${vars.training} --device ${vars.device}
+        --rates ${vars.study_rates} --epochs ${vars.study_epochs}
+        --training ${vars.training} --device ${vars.device}
       - "python -m study.report ${vars.study_encoder}"
     deps: ["corpus"]

@@ -18,18 +18,20 @@ MARK = "<!-- `spacy project run paper` writes everything below. -->"
 
 
 def plot(results: Iterable[Result]) -> Figure:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+    figure = Figure(figsize=(10, 4.5), layout="constrained")
     learning, trade = figure.subplots(1, 2)
     for result in results:
         points = [(entry["seconds"] / 60, 100 * entry["f"]) for entry in result.evaluations]
-        learning.plot(*zip(*points, strict=True), marker="o", label=result.title)
+        label = f"{result.title} ({result.hardware})" if result.hardware else result.title
+        learning.plot(*zip(*points, strict=True), marker="o", label=label)
         best = best_evaluation(result.evaluations)
         curve = [(100 * at["r"], 100 * at["p"]) for at in best["curve"].values()]
         # With nothing predicted, there is no precision.
         trade.plot([r for r, _ in curve if r], [p for r, p in curve if r], marker="o")
-    learning.set(xlabel="minutes of training", ylabel="dev F1", xlim=(0, None))
+    learning.set(xlabel="minutes of training", ylabel="dev F1", xscale="log")
+    learning.xaxis.set_major_formatter("{x:g}")
     trade.set(xlabel="dev recall", ylabel="dev precision")
-    learning.legend()
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 

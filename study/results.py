@@ -29,6 +29,8 @@ class Result:
     """The dev F1 at each learning rate tried."""
     evaluations: list[dict[str, Any]] = field(default_factory=list)
     """The best rate's dev scores as it trained."""
+    hardware: str = ""
+    """What the best rate was timed on."""
 
     def scores(self, decoding: str = FULL) -> Scores:
         return Scores(tuple(ROLE_SLOTS), np.array(self.test[decoding]), "paper")

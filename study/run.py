@@ -13,6 +13,7 @@ from spacy_gtt.formats.muc4 import read_published
 from spacy_gtt.formats.options import Wanted
 from spacy_gtt.metrics.ceaf import score_templates
 from spacy_gtt.metrics.pairing import pair_by_id
+from spacy_gtt.network.precision import choose_device, choose_dtype
 from spacy_gtt.pipeline.files import read_annotated
 from spacy_gtt.pipeline.loading import BATCH_SIZE, ModelChoice, filler_of, open_pipeline
 from spacy_gtt.settings import DEFAULT_ENCODER
@@ -63,6 +64,12 @@ def score_published() -> Result:
     return Result("the authors' predictions", DEFAULT_ENCODER, {FULL: counts(predicted)})
 
 
+def describe_hardware(device_name: str) -> str:
+    device = choose_device(device_name)
+    dtype = str(choose_dtype("auto", device)).removeprefix("torch.")
+    return f"{'GPU' if device.type == 'cuda' else 'CPU'}, {dtype}"
+
+
 def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Result:
     """Train at each rate that `earlier` lacks, and score only a model that leads on dev."""
     if name in systems.COMPARED:
@@ -70,8 +77,11 @@ def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Res
         usual = usual_rate(AutoConfig.from_pretrained(encoder).hidden_size)
         rates = [f"{usual * float(multiple):g}" for multiple in options.rates.split(",")]
     else:
-        system, encoder = systems.REPLICATION, DEFAULT_ENCODER
-        passes, rates = systems.REPLICATION_PASSES, [f"{systems.REPLICATION_RATE:g}"]
+        system, encoder = systems.replication(options.epochs), DEFAULT_ENCODER
+        passes = options.epochs * systems.PASSES_PER_EPOCH
+        rates = [f"{systems.REPLICATION_RATE:g}"]
+    if earlier and earlier.passes and earlier.passes < passes:
+        earlier = None
     dev = dict(earlier.rates) if earlier else {}
     missing = [rate for rate in rates if rate not in dev]
     if earlier and missing and earlier.passes != passes:
@@ -82,7 +92,7 @@ def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Res
     folders, metas = {}, {}
     for rate in missing:
         print(f"{system.title}, at the learning rate {rate}", flush=True)
-        folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{rate}"
+        folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{passes}-{rate}"
         config = system.load(encoder, float(rate), passes)
         data = prepare_data(Path("corpus/train.spacy"), Path("corpus/dev.spacy"), Wanted())
         run_training(config, *data, folders[rate], options.device)
@@ -98,6 +108,7 @@ def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Res
         passes=passes,
         rates=dev,
         evaluations=metas[best]["gtt"]["evaluations"],
+        hardware=describe_hardware(options.device),
     )
 
 
@@ -115,6 +126,9 @@ def main() -> None:
     parser.add_argument("--encoder", required=True)
     parser.add_argument("--rates", default="0.5,1,2", help="multiples of the encoder's usual rate")
     parser.add_argument("--passes", type=int, default=systems.PASSES)
+    parser.add_argument(
+        "--epochs", type=int, default=systems.REPLICATION_EPOCHS, help="for `replication`"
+    )
     parser.add_argument("--training", type=Path, default=Path("training"))
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()

@@ -49,5 +49,9 @@ COMPARED = {
 PASSES = 2580
 """Three epochs of the fast recipe, and about two of the paper's."""
 
-REPLICATION = System("paper.cfg, 6 of 18 epochs", "paper")
-REPLICATION_PASSES, REPLICATION_RATE = 6 * 1300, 5e-5
+REPLICATION_EPOCHS, REPLICATION_RATE = 6, 5e-5
+PASSES_PER_EPOCH = 1300
+
+
+def replication(epochs: int) -> System:
+    return System(f"paper.cfg, {epochs} of 18 epochs", "paper")

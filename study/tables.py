@@ -53,8 +53,8 @@ def overall(name: str, results: Mapping[str, Result]) -> list[str]:
 def cost(_: str, result: Result) -> list[str]:
     rates = ", ".join(f"{rate}: {percent(f)}" for rate, f in result.rates.items())
     minutes = f"{result.evaluations[-1]['seconds'] / 60:.1f} min"
-    encoder = Path(result.encoder).name
-    return [encoder, f"{result.added_parameters:,}", minutes, f"{result.passes:,}", rates]
+    encoder, added = Path(result.encoder).name, f"{result.added_parameters:,}"
+    return [encoder, added, minutes, result.hardware, f"{result.passes:,}", rates]
 
 
 def sections(results: Mapping[str, Result], gold: Sequence[Template]) -> Iterator[str]:
@@ -96,7 +96,7 @@ def sections(results: Mapping[str, Result], gold: Sequence[Template]) -> Iterato
     )
     yield "### Table 6: cost"
     yield table(
-        ["encoder", "added parameters", "training", "document passes", "learning rate: dev F1"],
+        ["encoder", "added parameters", "training", "on", "passes", "learning rate: dev F1"],
         published.COST,
         {name: result for name, result in results.items() if result.evaluations},
         cost,

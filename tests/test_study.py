@@ -27,13 +27,13 @@ def project(muc4, encoder, tmp_path, monkeypatch):
         config.to_disk(f"configs/{name}.cfg")
     report.PAGE.write_text(f"Prose.\n\n{report.MARK}\n\nOld tables.\n")
     monkeypatch.setattr(run, "DEFAULT_ENCODER", encoder)
-    monkeypatch.setattr(systems, "REPLICATION_PASSES", 1)
+    monkeypatch.setattr(systems, "PASSES_PER_EPOCH", 1)
 
 
 @pytest.fixture
 def study(project, encoder, monkeypatch, capsys):
-    def study(*names, rates="1,2", passes="4"):
-        options = ["--encoder", encoder, "--rates", rates, "--passes", passes]
+    def study(*names, rates="1,2", passes="4", epochs="1"):
+        options = ["--encoder", encoder, "--rates", rates, "--passes", passes, "--epochs", epochs]
         monkeypatch.setattr("sys.argv", ["run", *names, *options])
         run.main()
         return capsys.readouterr().out
@@ -47,6 +47,7 @@ def test_the_study_trains_what_is_missing_and_writes_its_tables(study, encoder):
     nst = results.load("nst", encoder)
     assert list(nst.rates) == ["0.0002", "0.0004"]
     assert nst.added_parameters == 5 * 2 * (48 + 1)
+    assert nst.hardware in {"CPU, float32", "CPU, bfloat16", "GPU, float32", "GPU, bfloat16"}
     assert len(results.load("replication").test) == 3
 
     report.main(encoder)
@@ -67,5 +68,20 @@ def test_a_new_rate_replaces_a_result_only_if_it_leads_on_dev(study, encoder, de
     result = results.load("nst", encoder)
     assert list(result.rates) == ["0.0001", "0.0002"]
     assert (result.test == earlier.test) == kept
-    with pytest.raises(SystemExit, match="is for 4 passes, not 8"):
-        study("nst", passes="8")
+
+
+def test_a_longer_run_replaces_a_shorter_one_and_not_the_reverse(study, encoder):
+    shorter = results.Result("shorter", encoder, {}, passes=1, rates={"5e-05": 1.0})
+    shorter.save(results.path_of("replication"))
+    study("replication", epochs="2")
+    longer = results.load("replication")
+    assert (longer.title, longer.passes) == ("paper.cfg, 2 of 18 epochs", 2)
+    assert "Skipping replication" in study("replication", epochs="1")
+    assert results.load("replication") == longer
+
+
+def test_rates_are_compared_at_one_budget(study, encoder):
+    earlier = results.Result("NST", encoder, {}, passes=8, rates={"0.0002": 1.0})
+    earlier.save(results.path_of("nst", encoder))
+    with pytest.raises(SystemExit, match="is for 8 passes, not 4"):
+        study("nst")
