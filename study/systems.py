@@ -1,6 +1,7 @@
 """The systems that are compared, as changes to the project's configs."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 from spacy.util import load_config
@@ -26,7 +27,7 @@ class System:
             f"{SCHEDULE}.initial_rate": rate,
             f"{SCHEDULE}.total_steps": steps,
             "training.max_steps": steps,
-            "training.eval_frequency": max(steps // N_EVALUATIONS, 1),
+            "training.eval_frequency": ceil(steps / N_EVALUATIONS),
         }
         return load_config(path, overrides=self.changes | budget)
 

@@ -85,3 +85,10 @@ def test_rates_are_compared_at_one_budget(study, encoder):
     earlier.save(results.path_of("nst", encoder))
     with pytest.raises(SystemExit, match="is for 8 passes, not 4"):
         study("nst")
+
+
+@pytest.mark.parametrize("passes", [2580, 2600, 7800])
+def test_a_run_is_evaluated_three_times_whatever_its_length(project, encoder, passes):
+    training = systems.replication(1).load(encoder, 5e-5, passes)["training"]
+    every, last = training["eval_frequency"], training["max_steps"]
+    assert len({*range(every, last, every), last}) == 3
