@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from spacy_gtt.formats.files import replacing
 from spacy_gtt.training.checkpoint import best_evaluation
@@ -29,7 +30,9 @@ def plot(results: Iterable[Result]) -> Figure:
         # With nothing predicted, there is no precision.
         trade.plot([r for r, _ in curve if r], [p for r, p in curve if r], marker="o")
     learning.set(xlabel="minutes of training", ylabel="dev F1", xscale="log")
+    learning.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     learning.xaxis.set_major_formatter("{x:g}")
+    learning.minorticks_off()
     trade.set(xlabel="dev recall", ylabel="dev precision")
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
