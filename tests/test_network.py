@@ -11,6 +11,7 @@ from transformers import AutoModel, DistilBertConfig, RobertaConfig, RobertaMode
 from spacy_gtt import InputError, InputWarning
 from spacy_gtt.model.encoders import load_encoder
 from spacy_gtt.model.learner import Adam, Learner
+from spacy_gtt.network.attention import attend
 from spacy_gtt.network.cache import encode, prefill, step
 from spacy_gtt.network.hugging_face import convert_encoder
 from spacy_gtt.network.layers import drop
@@ -164,6 +165,16 @@ def test_dropout_keeps_the_mean():
     dropped = drop(torch.ones(8000, 8), 0.1)
     assert (dropped == 0).float().mean(0).tolist() == pytest.approx([0.1] * 8, abs=0.015)
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+
+
+def test_attention_dropout_keeps_the_mean_and_the_mask():
+    torch.manual_seed(0)
+    queries, keys = torch.randn(2, 1, 1, 8, 8).expand(-1, 4000, -1, -1, -1)
+    inputs = queries, keys, torch.eye(8).expand_as(keys), torch.arange(8)[None] < 6
+    whole, dropped = attend(*inputs), attend(*inputs, dropout=0.1)
+    assert not dropped[..., 6:].any()
+    assert (dropped[..., :6] == 0).float().mean().item() == pytest.approx(0.1, abs=0.01)
+    assert_close(dropped.mean(0), whole[0], atol=0, rtol=0.03)
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,9 @@ def attend(
     queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor, dropout: float = 0.0
 ) -> Tensor:
     """Attend over tensors of shape (n_rows, n_heads, n_tokens, head_width)."""
-    if queries.is_cuda or queries.dtype == torch.float32:
+    if queries.is_cuda or (queries.dtype == torch.float32 and not dropout):
         return functional.scaled_dot_product_attention(queries, keys, values, visible, dropout)
-    # On a CPU, the fused kernel gains little from bfloat16. Plain products do.
+    # On a CPU, the fused kernel gains little from bfloat16 and has no dropout.
     bias = torch.zeros_like(visible, dtype=queries.dtype)
     scores = (queries * queries.shape[-1] ** -0.5) @ keys.mT
     scores += bias.masked_fill_(~visible, -torch.inf)
