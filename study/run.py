@@ -25,7 +25,7 @@ from spacy_gtt.training.run import run_training
 from . import systems
 from .results import FULL, Result, load, path_of
 
-NAMES = ["published", "ready", *systems.COMPARED, "replication"]
+NAMES = ["published", "ready", *systems.COMPARED, "replication", "full-schedule"]
 ABLATIONS = {
     "no [SEP] downweighing": {"sep_factor": 1.0},
     "no offset constraint": {"end_after_start": False},
@@ -77,9 +77,9 @@ def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Res
         usual = usual_rate(AutoConfig.from_pretrained(encoder).hidden_size)
         rates = [f"{usual * float(multiple):g}" for multiple in options.rates.split(",")]
     else:
-        system, encoder = systems.replication(options.epochs), DEFAULT_ENCODER
-        passes = options.epochs * systems.PASSES_PER_EPOCH
-        rates = [f"{systems.REPLICATION_RATE:g}"]
+        plan = systems.replications(options.epochs)[name]
+        system, encoder = systems.System(plan.title, "paper"), plan.encoder
+        passes, rates = plan.epochs * systems.PASSES_PER_EPOCH, [f"{plan.rate:g}"]
     if earlier and earlier.passes and earlier.passes < passes:
         earlier = None
     dev = dict(earlier.rates) if earlier else {}

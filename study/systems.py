@@ -7,6 +7,8 @@ from typing import Any
 from spacy.util import load_config
 from thinc.api import Config
 
+from spacy_gtt.settings import DEFAULT_ENCODER
+
 MODEL = "components.gtt_template_filler.model"
 SCHEDULE = "training.optimizer.learn_rate"
 N_EVALUATIONS = 3
@@ -50,9 +52,28 @@ COMPARED = {
 PASSES = 2580
 """Three epochs of the fast recipe, and about two of the paper's."""
 
-REPLICATION_EPOCHS, REPLICATION_RATE = 6, 5e-5
-PASSES_PER_EPOCH = 1300
+PAPER_EPOCHS, REPLICATION_EPOCHS, PASSES_PER_EPOCH = 18, 6, 1300
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def replication(epochs: int) -> System:
-    return System(f"paper.cfg, {epochs} of 18 epochs", "paper")
+@dataclass(frozen=True)
+class Replication:
+    """A run of paper.cfg at one learning rate, whatever encoder the others are compared on."""
+
+    title: str
+    encoder: str
+    rate: float
+    epochs: int
+
+
+def replications(epochs: int) -> dict[str, Replication]:
+    """Shorten the schedule to `epochs` on the paper's encoder, and keep it whole on a small one."""
+    return {
+        "replication": Replication(
+            f"paper.cfg, {epochs} of {PAPER_EPOCHS} epochs", DEFAULT_ENCODER, 5e-5, epochs
+        ),
+        # Half the width takes twice the paper's rate.
+        "full-schedule": Replication(
+            f"paper.cfg on MiniLM, all {PAPER_EPOCHS} epochs", SMALL_ENCODER, 1e-4, PAPER_EPOCHS
+        ),
+    }

@@ -26,7 +26,8 @@ def project(muc4, encoder, tmp_path, monkeypatch):
         config["components"]["gtt_template_filler"]["model"]["reading"]["truncate"] = True
         config.to_disk(f"configs/{name}.cfg")
     report.PAGE.write_text(f"Prose.\n\n{report.MARK}\n\nOld tables.\n")
-    monkeypatch.setattr(run, "DEFAULT_ENCODER", encoder)
+    monkeypatch.setattr(systems, "DEFAULT_ENCODER", encoder)
+    monkeypatch.setattr(systems, "SMALL_ENCODER", encoder)
     monkeypatch.setattr(systems, "PASSES_PER_EPOCH", 1)
 
 
@@ -54,7 +55,7 @@ def test_the_study_trains_what_is_missing_and_writes_its_tables(study, encoder):
     page = report.PAGE.read_text()
     assert page.startswith("Prose.") and "Old tables" not in page
     assert "| the authors' predictions | 64.19 / 47.36 / 54.50 |" in page
-    assert "Not run yet: `ready`, `spans`, `paper-recipe`, `five-seps`." in page
+    assert "Not run yet: `ready`, `spans`, `paper-recipe`, `five-seps`, `full-schedule`." in page
     assert page.count("\n| NST |") == 5
     assert report.PLOTS.read_bytes().startswith(b"\x89PNG")
 
@@ -80,6 +81,14 @@ def test_a_longer_run_replaces_a_shorter_one_and_not_the_reverse(study, encoder)
     assert results.load("replication") == longer
 
 
+def test_the_full_schedule_is_not_shortened_with_the_replication(study):
+    study("full-schedule", epochs="1")
+    result = results.load("full-schedule")
+    assert [entry["step"] for entry in result.evaluations] == [6, 12, 18]
+    assert list(result.rates) == ["0.0001"]
+    assert results.load("replication") is None
+
+
 def test_rates_are_compared_at_one_budget(study, encoder):
     earlier = results.Result("NST", encoder, {}, passes=8, rates={"0.0002": 1.0})
     earlier.save(results.path_of("nst", encoder))
@@ -89,6 +98,6 @@ def test_rates_are_compared_at_one_budget(study, encoder):
 
 @pytest.mark.parametrize("passes", [2580, 2600, 7800])
 def test_a_run_is_evaluated_three_times_whatever_its_length(project, encoder, passes):
-    training = systems.replication(1).load(encoder, 5e-5, passes)["training"]
+    training = systems.COMPARED["paper-recipe"].load(encoder, 5e-5, passes)["training"]
     every, last = training["eval_frequency"], training["max_steps"]
     assert len({*range(every, last, every), last}) == 3
