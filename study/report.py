@@ -34,7 +34,7 @@ def plot(results: Iterable[Result]) -> Figure:
     learning.xaxis.set_major_formatter("{x:g}")
     learning.minorticks_off()
     trade.set(xlabel="dev recall", ylabel="dev precision")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return figure
 
 
