@@ -34,9 +34,10 @@ def overfit(extractor, documents, precision="float32", steps=120):
     random.seed(0)
     torch.manual_seed(0)
     learner = Learner(extractor, precision)
-    for _ in range(steps):
+    # At a constant rate the loss keeps jumping, and rounding decides where it ends.
+    for step in range(steps):
         learner.backward(documents, 0.0)
-        learner.step(Adam(0.003))
+        learner.step(Adam(0.003 * (1 - step / steps)))
     predicted = extractor.predict([item.text for item in documents], precision)
     return score_templates(predicted, [item.template for item in documents], "strict").prf()["f"]
 
