@@ -7,8 +7,9 @@ run: .venv/run.stamp
 	@cat examples/story.txt
 	@$(BIN)/python examples/quickstart.py examples/story.txt
 
+# Most tests use tiny models, which gain nothing from a second thread.
 test: .venv/test.stamp
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .
