@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from .templates import Document, Entity, Mention
+from .templates import Document, Entity, Mention, Template
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul put no space between a name and what
 # follows it, so each of their characters counts as a word.
@@ -51,13 +51,17 @@ def place(text: str, mention: Mention) -> Mention | None:
 
 def place_all(document: Document) -> tuple[Document, list[tuple[str, Mention]]]:
     """Place every mention, and list those left out, each with its role."""
-    template: dict[str, tuple[Entity, ...]] = {}
-    missing = []
-    for role, entities in document.template.items():
-        kept = []
-        for entity in entities:
-            placed = [(mention, place(document.text, mention)) for mention in entity]
-            missing += [(role, mention) for mention, found in placed if not found]
-            kept.append(tuple(dict.fromkeys(found for _, found in placed if found)))
-        template[role] = tuple(entity for entity in kept if entity)
-    return replace(document, template=template), missing
+    missing: dict[tuple[str, Mention], None] = {}
+
+    def place_entity(role: str, entity: Entity) -> Entity:
+        placed = [(mention, place(document.text, mention)) for mention in entity]
+        missing.update({(role, mention): None for mention, found in placed if not found})
+        return tuple(dict.fromkeys(found for _, found in placed if found))
+
+    def place_template(template: Template) -> Template:
+        return {
+            role: tuple(filter(None, (place_entity(role, entity) for entity in entities)))
+            for role, entities in template.items()
+        }
+
+    return document.map_templates(place_template), list(missing)
