@@ -51,6 +51,8 @@ class Document:
     events: tuple[Event, ...] | None = None
     """None if the annotation or the model does not tell events apart."""
     cats: Cats = field(default_factory=dict)
+    doubt: float | None = field(default=None, compare=False)
+    """From 0 to 1, how close the model's decisions were, counting what it nearly wrote."""
 
     def with_events(self, events: Iterable[Event], roles: Iterable[str] = ()) -> Self:
         """Replace the events, and derive the template, in which `roles` come first."""

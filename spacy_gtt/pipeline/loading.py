@@ -12,6 +12,7 @@ from ..metrics.matching import Match
 from ..model.extractor import MAX_CHARACTERS
 from ..model.ready import ready_names
 from ..network.precision import choose_device, choose_dtype
+from ..schema import Schema
 from ..templates import Document
 from .component import TemplateFiller
 from .extensions import read_template
@@ -29,6 +30,7 @@ class ModelChoice:
     device: str
     precision: str = "auto"
     sep_factor: float | None = None
+    schema: Schema | None = None
 
 
 def open_pipeline(choice: ModelChoice) -> Language:
