@@ -3,13 +3,23 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any, TextIO
 
 from ..errors import InputError, listed, warn
-from ..templates import Document, Template
+from ..templates import Document
 from .options import Wanted
-from .records import brief, group_spans, parse_mention, parse_template, to_record
+from .records import (
+    brief,
+    group_spans,
+    parse_cats,
+    parse_events,
+    parse_mention,
+    parse_meta,
+    parse_template,
+    to_record,
+)
 from .research import count_stray_offsets, parse_research
 
 _ANNOTATIONS = ("template", "extracts", "templates", "spans")
@@ -94,9 +104,6 @@ def parse_record(record: Any, number: str, origin: str, wanted: Wanted) -> Docum
         ) from None
     rest = dict(record)
     is_research = "doctext" in rest
-    for key in ("cats",) if is_research else ("cats", "templates"):
-        if key in rest:
-            raise InputError(f'The key "{key}" is reserved. Move it into "meta".')
     text = rest.pop("doctext" if is_research else wanted.text_column, None)
     if not isinstance(text, str) and (wanted.text or text is not None):
         raise InputError(
@@ -107,28 +114,40 @@ def parse_record(record: Any, number: str, origin: str, wanted: Wanted) -> Docum
     id = rest.pop(id_key, None if wanted.id_column else number)
     if type(id) not in (str, int):
         raise InputError(f'"{id_key}" must be a string, but is {brief(id)}.')
-    meta = rest.pop("meta", None) or {}
-    if not isinstance(meta, dict):
-        raise InputError(f'"meta" must be an object, but is {brief(meta)}.')
+    meta, cats = parse_meta(rest.pop("meta", None)), parse_cats(rest.pop("cats", None))
     annotations = {key: rest.pop(key) for key in _ANNOTATIONS if key in rest}
     if "spans" in annotations and (not wanted.template or len(annotations) > 1):
         rest["spans"] = annotations.pop("spans")
-    template = _template(annotations, text) if wanted.template else {}
+    is_doubt = "template" in annotations and type(rest.get("doubt")) in (int, float)
+    doubt = rest.pop("doubt") if is_doubt and 0 <= rest["doubt"] <= 1 else None
     if clashes := [key for key in rest if meta.get(key, rest[key]) != rest[key]]:
         raise InputError(f'{listed(clashes)} also stands in "meta". Rename one of them.')
-    return Document(str(id), text or "", template, meta | rest, origin)
+    document = Document(str(id), text or "", {}, meta | rest, origin, cats=cats)
+    if not wanted.template:
+        return document
+    return replace(_annotate(document, annotations, is_research), doubt=doubt)
 
 
-def _template(annotations: Mapping[str, Any], text: str | None) -> Template:
-    if annotations.get("template") is not None:
-        return parse_template(annotations["template"], text or None)
-    if annotations.get("extracts") is not None:
-        return parse_research([annotations["extracts"]], text or "")
-    if annotations.get("templates") is not None:
-        return parse_research(annotations["templates"], text or "")
-    spans = annotations.get("spans") or []
+def _annotate(document: Document, annotations: Mapping[str, Any], is_research: bool) -> Document:
+    text = document.text or None
+    template, extracts, events, spans = map(annotations.get, _ANNOTATIONS)
+    if events is not None:
+        found = parse_research(events, document.text) if is_research else parse_events(events, text)
+        document = document.with_events(found)
+        if is_research and len(found) == 1:
+            document = replace(document, template=found[0].template)
+    if template is not None:
+        given = parse_template(template, text)
+        more = {role: found for role, found in document.template.items() if role not in given}
+        return replace(document, template={**given, **more})
+    if extracts is not None:
+        return replace(document, template=parse_research([extracts], document.text)[0].template)
+    if events is not None:
+        return document
+    spans = spans or []
     if not isinstance(spans, list) or not all(isinstance(s, dict) for s in spans):
         raise InputError(
             f'"spans" lists objects with "start", "end" and "label", not {brief(spans)}.'
         )
-    return group_spans((span.get("label"), parse_mention(span, text)) for span in spans)
+    labelled = ((span.get("label"), parse_mention(span, text)) for span in spans)
+    return replace(document, template=group_spans(labelled))

@@ -5,17 +5,20 @@ import re
 import tarfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
-from ..templates import Document, Entity, Mention, Template, merge_events
+from ..templates import Document, Entity, Event, Mention, Template
 from ..words import place_all
 from .records import parse_template
+from .research import parse_research
 
 ROLE_SLOTS = {"PerpInd": 9, "PerpOrg": 10, "Target": 12, "Victim": 18, "Weapon": 6}
 SPLITS = {"train": ("DEV",), "dev": ("TST1", "TST2"), "test": ("TST3", "TST4")}
+ROUND_BRACKETS = str.maketrans("[]", "()")
+"""Texts have round brackets, where the archive has square ones."""
 
 _ID_SLOT, _TYPE_SLOT = 0, 4
 _TEXT_FILE = re.compile(r"/CORPORA/\w+/(dev-muc3-\d+-\d+|tst\d-muc\d)$")
@@ -24,7 +27,6 @@ _HEADER = re.compile(r"^((?:DEV|TST\d)-MUC\d-\d{4}).*$", re.MULTILINE)
 _DATELINE = re.compile(r".*?--\s+(?:\[[^\]]+\]\s+)+", re.DOTALL)
 _SLOT = re.compile(r"(\d+)\.\s+.*?(?:\s{2,}|\t)(.*)")
 _QUOTED = re.compile(r'"((?:\\.|[^"\\])*)"')
-_ROUND_BRACKETS = str.maketrans("[]", "()")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Incident:
 
     type: str
     template: Template
+    slots: Mapping[int, Sequence[str]]
+    """The lines of each numbered slot, as they stand in the key."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,14 @@ class Message:
     """One news report, with each of its incidents."""
 
     id: str
+    header: str
+    """What stands before the text, in its capitals: the place, the date and the source."""
     text: str
     incidents: tuple[Incident, ...]
 
 
 def read_splits(path: Path) -> dict[str, list[Document]]:
-    """Read the archive as train, dev and test documents of one template each."""
+    """Read the archive as train, dev and test documents with their incidents."""
     messages = read_messages(path)
     return {
         split: [
@@ -58,48 +64,56 @@ def read_splits(path: Path) -> dict[str, list[Document]]:
 
 
 def read_published(path: Path) -> list[Document]:
-    """Read the authors' test predictions, in which "30002" stands for TST3-MUC4-0002."""
-    return [
-        Document(f"TST{key[0]}-MUC4-{key[1:]}", template=parse_template(item["pred_extracts"]))
-        for key, item in json.loads(path.read_bytes()).items()
-    ]
+    """Read the authors' test predictions: GRIT's templates, or the events of its sequel."""
+    documents = []
+    for key, item in json.loads(path.read_bytes()).items():
+        document = Document(f"TST{key[0]}-MUC4-{key[1:]}")  # "30002" is TST3-MUC4-0002.
+        if "pred_templates" in item:
+            events = parse_research(item["pred_templates"], "")
+            documents.append(document.with_events(events, ROLE_SLOTS))
+        else:
+            documents.append(replace(document, template=parse_template(item["pred_extracts"])))
+    return documents
 
 
 def read_messages(path: Path) -> list[Message]:
     """Read every report with its incidents, in order of id."""
-    texts: dict[str, str] = {}
+    texts: dict[str, tuple[str, str]] = {}
     incidents = defaultdict(list)
     for name, content in _corpus_files(path):
         if _TEXT_FILE.search(name):
             _, *parts = _HEADER.split(content)
-            texts.update(zip(parts[::2], map(_body, parts[1::2]), strict=True))
+            texts.update(zip(parts[::2], map(_split_report, parts[1::2]), strict=True))
         else:
             for slots in _key_templates(content):
                 if slots[_TYPE_SLOT] != ["*"]:
                     incidents[slots[_ID_SLOT][0].split()[0]].append(_incident(slots))
     if not texts:
         raise InputError(f"{path} holds no MUC-4 texts. Give the archive muc34.tar.gz.")
-    return [Message(id, texts[id], tuple(incidents[id])) for id in sorted(texts)]
+    return [Message(id, *texts[id], tuple(incidents[id])) for id in sorted(texts)]
 
 
 def merge_incidents(message: Message, recover: bool) -> Document:
-    """Merge a report's incidents, dropping mentions that are not in its text.
+    """Make a report's incidents events, dropping mentions that are not in its text.
 
     With `recover`, mentions that differ from the text only in brackets or spacing are
-    kept. Published scores drop them, so dev and test must too.
+    kept. Published scores drop them, so dev and test must too. They also merge the
+    incidents before any mention is dropped.
     """
-    blank: Template = dict.fromkeys(ROLE_SLOTS, ())
-    merged = merge_events([blank, *(item.template for item in message.incidents)])
+    events = [Event(item.template, item.type.lower()) for item in message.incidents]
+    document = Document(message.id, message.text).with_events(events, ROLE_SLOTS)
 
     def keep(entity: Entity) -> Entity:
         if recover:
             return tuple(
-                replace(mention, text=mention.text.translate(_ROUND_BRACKETS)) for mention in entity
+                replace(mention, text=mention.text.translate(ROUND_BRACKETS)) for mention in entity
             )
         return tuple(mention for mention in entity if mention.text in message.text)
 
-    template = {role: tuple(map(keep, entities)) for role, entities in merged.items()}
-    return place_all(Document(message.id, message.text, template))[0]
+    def keep_all(template: Template) -> Template:
+        return {role: tuple(map(keep, entities)) for role, entities in template.items()}
+
+    return place_all(document.map_templates(keep_all))[0]
 
 
 def _corpus_files(path: Path) -> Iterator[tuple[str, str]]:
@@ -115,10 +129,11 @@ def _corpus_files(path: Path) -> Iterator[tuple[str, str]]:
         ) from error
 
 
-def _body(report: str) -> str:
+def _split_report(report: str) -> tuple[str, str]:
     dateline = _DATELINE.match(report)
-    body = report[dateline.end() if dateline else 0 :].strip()
-    return re.sub(r"\n\n?", " ", body).translate(_ROUND_BRACKETS).lower()
+    header = dateline[0] if dateline else ""
+    body = report[len(header) :].strip()
+    return header.strip(), re.sub(r"\n\n?", " ", body).translate(ROUND_BRACKETS).lower()
 
 
 def _key_templates(content: str) -> list[dict[int, list[str]]]:
@@ -137,12 +152,13 @@ def _key_templates(content: str) -> list[dict[int, list[str]]]:
 
 def _incident(slots: dict[int, list[str]]) -> Incident:
     template = {
-        role: tuple(_entity(line) for line in slots[slot] if line not in ("-", "*"))
+        role: tuple(parse_entity(line) for line in slots[slot] if line not in ("-", "*"))
         for role, slot in ROLE_SLOTS.items()
     }
-    return Incident(slots[_TYPE_SLOT][0], template)
+    return Incident(slots[_TYPE_SLOT][0], template, slots)
 
 
-def _entity(line: str) -> Entity:
+def parse_entity(line: str) -> Entity:
+    """Read a line of a slot as its quoted strings, in lower case."""
     strings = _QUOTED.findall(line) or [line.strip('?" ')]
     return tuple(Mention(string.replace('\\"', '"').lower()) for string in strings)

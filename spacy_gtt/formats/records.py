@@ -1,10 +1,12 @@
-"""Convert templates to and from JSON values, checking them on the way in."""
+"""Convert templates and events to and from JSON values, checking them on the way in."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError
-from ..templates import Document, Entity, Mention, Template
+from ..templates import Cats, Document, Entity, Event, Mention, Template
+
+_EVENT_KEYS = ("id", "type", "score", "template", "cats", "meta")
 
 
 def parse_template(value: Any, text: str | None = None) -> Template:
@@ -21,6 +23,31 @@ def parse_template(value: Any, text: str | None = None) -> Template:
             )
         template[role] = tuple(_entity(item, text) for item in entities or ())
     return template
+
+
+def parse_events(value: Any, text: str | None = None) -> tuple[Event, ...]:
+    """Read the list that a record holds as `templates`."""
+    if not isinstance(value, list | tuple):
+        raise InputError(f'"templates" is a list of events, but got {brief(value)}.')
+    return tuple(_event(item, text) for item in value)
+
+
+def parse_cats(value: Any) -> Cats:
+    """Read `{choice: value}`. A choice whose value is null or blank was not made."""
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping) or not all(isinstance(v, str | None) for v in value.values()):
+        raise InputError(
+            f'The key "cats" is reserved for choices, as in {{"Outcome": "foiled"}}, but holds '
+            f'{brief(value)}. Move other data into "meta".'
+        )
+    return {name: chosen for name, chosen in value.items() if chosen and chosen.strip()}
+
+
+def parse_meta(value: Any) -> dict[str, Any]:
+    if value and not isinstance(value, Mapping):
+        raise InputError(f'"meta" must be an object, but is {brief(value)}.')
+    return dict(value or {})
 
 
 def check_role(role: Any) -> None:
@@ -55,9 +82,7 @@ def parse_mention(value: Any, text: str | None) -> Mention:
             f'A mention is a string that is not blank, or an object with one as "text", '
             f"but got {brief(value)}."
         )
-    if score is not None and (type(score) not in (int, float) or not 0 <= score <= 1):
-        raise InputError(f"A score is a number from 0 to 1, but got {brief(score)}.")
-    return Mention(string, start, end, score)
+    return Mention(string, start, end, _score(score))
 
 
 def group_spans(spans: Iterable[tuple[str, Mention]]) -> Template:
@@ -75,19 +100,45 @@ def to_record(document: Document) -> dict[str, Any]:
     record: dict[str, Any] = {"id": document.id, "text": document.text}
     if document.meta:
         record["meta"] = dict(document.meta)
-    record["template"] = {
-        role: [
-            _to_json(entity[0]) if len(entity) == 1 else [*map(_to_json, entity)]
-            for entity in entities
-        ]
-        for role, entities in document.template.items()
-    }
+    record["template"] = _template_to_json(document.template)
+    if document.events is not None:
+        record["templates"] = [*map(_event_to_json, document.events)]
+    if document.cats:
+        record["cats"] = dict(document.cats)
+    if document.doubt is not None:
+        record["doubt"] = round(float(document.doubt), 4)
     return record
 
 
 def brief(value: Any) -> str:
     shown = repr(value)
     return shown if len(shown) <= 60 else f"{shown[:57]}..."
+
+
+def _event(value: Any, text: str | None) -> Event:
+    if not isinstance(value, Mapping) or "template" not in value:
+        raise InputError(
+            'An event is {"type": "sale", "template": {"role": [entities]}}, but got '
+            f"{brief(value)}."
+        )
+    kind, id = value.get("type"), value.get("id")
+    if not isinstance(kind, str | None) or type(id) not in (str, int, type(None)):
+        raise InputError(f"An event's type and id are strings, but are {kind!r} and {id!r}.")
+    others = {key: item for key, item in value.items() if key not in _EVENT_KEYS}
+    return Event(
+        parse_template(value["template"], text),
+        kind if kind and kind.strip() else None,
+        _score(value.get("score")),
+        parse_cats(value.get("cats")),
+        None if id is None else str(id),
+        parse_meta(value.get("meta")) | others,
+    )
+
+
+def _score(value: Any) -> float | None:
+    if value is not None and (type(value) not in (int, float) or not 0 <= value <= 1):
+        raise InputError(f"A score is a number from 0 to 1, but got {brief(value)}.")
+    return value
 
 
 def _entity(value: Any, text: str | None) -> Entity:
@@ -97,6 +148,27 @@ def _entity(value: Any, text: str | None) -> Entity:
     return tuple(parse_mention(mention, text) for mention in mentions)
 
 
-def _to_json(mention: Mention) -> dict[str, Any]:
+def _event_to_json(event: Event) -> dict[str, Any]:
+    fields = {
+        "id": event.id,
+        "type": event.type,
+        "score": event.score,
+        "template": _template_to_json(event.template),
+        "cats": dict(event.cats) or None,
+        "meta": dict(event.meta) or None,
+    }
+    return {key: value for key, value in fields.items() if value is not None or key == "type"}
+
+
+def _template_to_json(template: Template) -> dict[str, Any]:
+    return {role: [*map(_entity_to_json, entities)] for role, entities in template.items()}
+
+
+def _entity_to_json(entity: Entity) -> Any:
+    mentions = [*map(mention_to_json, entity)]
+    return mentions[0] if len(mentions) == 1 else mentions
+
+
+def mention_to_json(mention: Mention) -> dict[str, Any]:
     fields = {key: getattr(mention, key) for key in ("text", "start", "end", "score")}
     return {key: value for key, value in fields.items() if value is not None}

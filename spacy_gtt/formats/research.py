@@ -3,34 +3,21 @@
 from typing import Any
 
 from ..errors import InputError
-from ..templates import Mention, Template, merge_events
+from ..templates import Entity, Event, Mention, Template
 from .records import brief, check_role
 
+_TYPE = "incident_type"
 
-def parse_research(events: Any, text: str) -> Template:
-    """Read a document's events as one template, keeping only offsets that are true."""
+
+def parse_research(events: Any, text: str) -> tuple[Event, ...]:
+    """Read a document's events, keeping only offsets that are true."""
     try:
-        templates = [
-            {
-                role: tuple(
-                    tuple(_mention(text, *pair) for pair in entity)
-                    for entity in entities or ()
-                    if entity
-                )
-                for role, entities in event.items()
-                if not isinstance(entities, str)  # The incident's type.
-            }
-            for event in events
-        ]
+        return tuple(Event(_template(event, text), event.get(_TYPE) or None) for event in events)
     except (TypeError, AttributeError):
         raise InputError(
             'In the research format a role is a list of entities, each a list of ["text", '
             f"offset], but got {brief(events)}."
         ) from None
-    template = templates[0] if len(templates) == 1 else merge_events(templates)
-    for role in template:
-        check_role(role)
-    return template
 
 
 def count_stray_offsets(template: Template) -> int:
@@ -39,7 +26,24 @@ def count_stray_offsets(template: Template) -> int:
     return sum(mention.start is None for entity in entities for mention in entity)
 
 
-def _mention(text: str, string: str, start: int) -> Mention:
+def _template(event: Any, text: str) -> Template:
+    template = {
+        role: tuple(_entity(text, entity) for entity in entities or () if entity)
+        for role, entities in event.items()
+        if not isinstance(entities, str)
+    }
+    for role in template:
+        check_role(role)
+    return template
+
+
+def _entity(text: str, value: Any) -> Entity:
+    """Read mentions, each `[text, offset]` or, in predictions, a bare string."""
+    mentions = [value] if isinstance(value, str) else value
+    return tuple(Mention(m) if isinstance(m, str) else _located(text, *m) for m in mentions)
+
+
+def _located(text: str, string: str, start: int) -> Mention:
     if string.strip() and start >= 0 and text.startswith(string, start):
         return Mention(string, start, start + len(string))
     return Mention(string)

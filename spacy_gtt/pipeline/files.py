@@ -41,9 +41,12 @@ def read_annotated(path: Path, wanted: Wanted = Wanted()) -> list[Document]:  # 
                 f"{path} has no role {listed(unknown)}. Its roles: {listed(roles, 30)}."
             )
         roles = [r if r in roles else known[r.casefold()] for r in wanted.roles]
-    return [
-        replace(item, template={role: item.template.get(role, ()) for role in roles})
+    chosen = [
+        item.map_templates(lambda old: {role: old[role] for role in roles if role in old})
         for item in documents
+    ]
+    return [
+        replace(item, template={**dict.fromkeys(roles, ()), **item.template}) for item in chosen
     ]
 
 
