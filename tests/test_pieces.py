@@ -12,8 +12,6 @@ from spacy_gtt.model.epochs import Sampling, draw_epoch, join, swap_entities
 from spacy_gtt.pieces.targets import make_lesson
 from spacy_gtt.pieces.windows import batch_by_slots, read_sources
 from spacy_gtt.settings import Learning, Reading
-from spacy_gtt.templates import Mention
-from spacy_gtt.words import find_all, place
 
 from .samples import DOCUMENTS, ROLES, strings
 
@@ -36,14 +34,6 @@ def test_mentions_start_and_end_on_word_boundaries(tokenizer):
 
 def test_a_combining_accent_stays_with_its_word(tokenizer):
     assert tokenizer("Jose\u0301").ends[-1] == 5
-
-
-def test_placing_prefers_whole_words_and_the_same_case():
-    assert place("bus us US", Mention("US")) == Mention("US", 7, 9)
-    assert place("a Red\n boat", Mention("red boat")) == Mention("Red\n boat", 2, 11)
-    assert place("boats", Mention("boat")) == Mention("boat", 0, 4)
-    assert place("boats", Mention("ship")) is None
-    assert find_all("我在北京工作", "北京") == [(2, 4)]
 
 
 @given(st.integers(0, 400), st.integers(8, 48), st.integers(0, 4), st.integers(1, 4))

@@ -113,7 +113,7 @@ def merge_incidents(message: Message, recover: bool) -> Document:
     def keep_all(template: Template) -> Template:
         return {role: tuple(map(keep, entities)) for role, entities in template.items()}
 
-    return place_all(document.map_templates(keep_all))[0]
+    return place_all(document.map_templates(keep_all), whole_words=False)[0]
 
 
 def _corpus_files(path: Path) -> Iterator[tuple[str, str]]:
