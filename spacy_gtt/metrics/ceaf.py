@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,23 @@ from .matching import Match, align
 
 
 def precision_recall_f(counts: NDArray[Any]) -> NDArray[np.float64]:
-    """Turn (..., 3) counts of hits, predicted and gold into (..., 3) P, R and F1."""
-    hits, predicted, gold = np.moveaxis(counts, -1, 0)
-    totals = np.stack([predicted, gold, (predicted + gold) / 2], axis=-1)
-    return hits[..., None] / np.maximum(totals, 0.5)
+    """Turn (..., 3) counts of hits, predicted and gold into (..., 3) P, R and F1.
+
+    A fourth count, if there is one, gives the hits that count towards recall.
+    """
+    hits, predicted, gold, *rest = np.moveaxis(counts, -1, 0)
+    found = rest[0] if rest else hits
+    fractions = [
+        (hits, predicted),
+        (found, gold),
+        (2 * hits * found, hits * gold + found * predicted),
+    ]
+    return np.stack([part / np.maximum(whole, 1) for part, whole in fractions], axis=-1)
+
+
+def as_prf(counts: NDArray[np.int64]) -> dict[str, float]:
+    """Sum documents' counts into "p", "r" and "f", from 0 to 1."""
+    return dict(zip("prf", precision_recall_f(counts.sum(axis=0)).tolist(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -37,10 +50,9 @@ class Scores:
 
     def prf(self, role: str | None = None) -> dict[str, float]:
         """Return "p", "r" and "f" from 0 to 1, for one role or micro-averaged."""
-        values = precision_recall_f(self.per_document(role).sum(axis=0))
-        return dict(zip("prf", values.tolist(), strict=True))
+        return as_prf(self.per_document(role))
 
-    def of_documents(self, indices: Sequence[int]) -> "Scores":
+    def of_documents(self, indices: Sequence[int]) -> Self:
         return replace(self, counts=self.counts[list(indices)])
 
     def to_json(self) -> dict[str, Any]:
