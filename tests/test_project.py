@@ -1,12 +1,18 @@
 import json
+import re
+import runpy
 import shutil
 import subprocess
 import sys
+import tarfile
 
 import pytest
 import srsly
+from weasel.util import load_project_config
 
 from .samples import ROOT, tiny_config
+
+MD5_OF_ABC = "900150983cd24fb0d6963f7d28e17f72"
 
 
 def run(project, *arguments):
@@ -40,23 +46,62 @@ def test_the_whole_workflow(project, muc4, encoder):
     assert dev["micro"]["f"] == pytest.approx(meta["performance"]["spans_gtt_f"])
 
 
-def test_assets_are_fetched_and_bad_ones_stop_the_run(project):
-    origin, asset = project / "origin", project / "assets" / "muc4" / "a"
+def declare(project, *assets):
     settings = srsly.read_yaml(project / "project.yml")
-    checksum = "900150983cd24fb0d6963f7d28e17f72"  # Of "abc".
-    settings["assets"] = [{"dest": "assets/muc4/a", "url": origin.as_uri(), "checksum": checksum}]
-    srsly.write_yaml(project / "project.yml", settings)
+    srsly.write_yaml(project / "project.yml", settings | {"assets": list(assets)})
 
-    def fetch():
-        command = [sys.executable, "scripts/fetch_assets.py", "assets/muc4"]
-        return subprocess.run(command, cwd=project, capture_output=True, text=True)
 
+@pytest.fixture
+def fetch(project, monkeypatch):
+    monkeypatch.chdir(project)
+    return runpy.run_path("scripts/fetch_assets.py")["main"]
+
+
+def test_assets_are_fetched_and_bad_ones_stop_the_run(project, fetch):
+    origin, asset = project / "origin", project / "assets/muc4/a"
+    declare(project, {"dest": "assets/muc4/a", "url": origin.as_uri(), "checksum": MD5_OF_ABC})
     unreachable = run(project, "all")
     assert unreachable.returncode == 1 and "Download it yourself" in unreachable.stderr
     origin.write_text("abd")
-    assert "without the MD5" in fetch().stderr and not asset.exists()
+    with pytest.raises(SystemExit, match="without the MD5"):
+        fetch("assets/muc4")
+    assert not asset.exists()
     origin.write_text("abc")
-    assert (fetch().returncode, asset.read_text()) == (0, "abc")
+    fetch("assets/muc4")
+    assert asset.read_text() == "abc"
     asset.write_text("ab")
-    corrupt = fetch()
-    assert corrupt.returncode == 1 and "Delete it" in corrupt.stderr
+    with pytest.raises(SystemExit, match="Delete it"):
+        fetch("assets/muc4")
+
+
+def test_only_the_named_folders_are_fetched_and_no_checksum_is_needed(project, fetch):
+    (origin := project / "origin").write_text("abc")
+    declare(project, *({"dest": f"assets/{name}/a", "url": origin.as_uri()} for name in "xyz"))
+    fetch("assets/x", "assets/z")
+    assert sorted(path.parent.name for path in project.glob("assets/*/a")) == ["x", "z"]
+
+
+def test_an_archive_takes_the_place_of_downloads(project, fetch):
+    (origin := project / "origin").write_text("abc")
+    asset, path = project / "assets/sources/x/a", project / "assets/sources.tar.xz"
+    nowhere = {"url": (project / "nowhere").as_uri(), "checksum": MD5_OF_ABC}
+    declare(project, *({"dest": f"assets/sources/x/{name}", **nowhere} for name in "ab"))
+    path.parent.mkdir()
+    with tarfile.open(path, "w:xz") as archive:
+        archive.add(origin, "x/a")
+    for leftover in ("ab", "abd"):
+        fetch("assets/sources")
+        assert asset.read_text() == "abc"
+        asset.write_text(leftover)
+    with pytest.raises(SystemExit, match="corrupt"):
+        fetch("assets/sources")
+    path.write_bytes(path.read_bytes()[:50])
+    with pytest.raises(SystemExit, match="could not be unpacked"):
+        fetch("assets/sources")
+
+
+def test_every_asset_is_pinned_to_a_commit(project):
+    assets = load_project_config(project)["assets"]
+    assert len({asset["dest"] for asset in assets}) == len(assets) > 0
+    for asset in assets:
+        assert re.match(r"https://[^$]+/[0-9a-f]{40}/[^$]+$", asset["url"])

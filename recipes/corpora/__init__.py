@@ -45,9 +45,10 @@ def read_corpus(name: str, assets: Path = Path("assets")) -> list[Record]:
     try:
         records = list(_READERS[name](assets))
     except FileNotFoundError as error:
+        command = "fetch" if name.startswith("muc") else "fetch-sources"
         raise InputError(
             f"The corpus {name} needs {error.filename}, which is missing. "
-            "Run python scripts/fetch_assets.py to fetch it."
+            f"Fetch it with: python -m spacy project run {command}"
         ) from error
     if name.endswith(("-dev", "-test", "-held-out")):
         return records

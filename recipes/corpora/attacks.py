@@ -1,12 +1,12 @@
 """MUC-4 and the model-labelled news, which share nine roles and six types of attack."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 
 from spacy_gtt.formats import muc4
+from spacy_gtt.templates import Entity
 from spacy_gtt.words import find_all
 
 from .articles import read_articles
@@ -28,7 +28,8 @@ WORDINGS = {
 TYPES = ("attack", "bombing", "kidnapping", "arson", "robbery", "forced work stoppage")
 
 _Slots = Mapping[int, Sequence[str]]
-_DATE_SLOT, _PLACE_SLOT, _TYPE_SLOT, _PEOPLE_SLOT, _EFFECT_SLOT = 2, 3, 4, 19, 23
+_Strings = dict[str, list[list[str]]]
+_DATE_SLOT, _PLACE_SLOT, _PEOPLE_SLOT, _EFFECT_SLOT = 2, 3, 19, 23
 _NUMBER = (
     r"(?:\d[\d,]*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|several|dozens of|hundreds of)"
@@ -37,7 +38,6 @@ _DAYS_AGO = {
     0: ["today", "this morning", "this afternoon", "this evening", "tonight"],
     1: ["yesterday", "last night"],
 }
-_ROUND_BRACKETS = str.maketrans("[]", "()")
 
 
 def read_news(assets: Path, split: str) -> Iterator[Record]:
@@ -51,26 +51,15 @@ def read_news(assets: Path, split: str) -> Iterator[Record]:
 
 def read_muc(assets: Path, split: str) -> Iterator[Record]:
     """Read each report with its incidents. Killed, Injured, Place and Date are derived."""
-    reports: dict[str, str] = {}
-    keys = defaultdict(list)
-    for name, content in muc4._corpus_files(assets / "muc4/muc34.tar.gz"):
-        if muc4._TEXT_FILE.search(name):
-            _, *parts = muc4._HEADER.split(content)
-            reports.update(zip(parts[::2], parts[1::2], strict=True))
-        else:
-            for slots in muc4._key_templates(content):
-                if slots[_TYPE_SLOT] != ["*"]:
-                    keys[slots[0][0].split()[0]].append(slots)
-    for id, report in sorted(reports.items()):
-        if id.startswith(muc4.SPLITS[split]):
-            text, filed = muc4._body(report), _day(report[:150])
+    for message in muc4.read_messages(assets / "muc4/muc34.tar.gz"):
+        if message.id.startswith(muc4.SPLITS[split]):
             events: list[tuple[str, Fill]] = []
-            for slots in keys[id]:
-                fill = _incident(slots, text, filed)
-                event = _type(slots), _in_text(fill, text) if split == "train" else fill
+            for incident in message.incidents:
+                fill = _fill(incident, message)
+                event = _type(incident), _in_text(fill, message.text) if split == "train" else fill
                 if event not in events:
                     events.append(event)
-            yield _record(id, text, events)
+            yield _record(message.id, message.text, events)
 
 
 def _record(id: str, text: str, events: Iterable[tuple[str, Fill]]) -> Record:
@@ -79,31 +68,30 @@ def _record(id: str, text: str, events: Iterable[tuple[str, Fill]]) -> Record:
     return event_record(id, text, whole, WORDINGS, types, dict.fromkeys(TYPES, tuple(WORDINGS)))
 
 
-def _type(slots: _Slots) -> str:
+def _type(incident: muc4.Incident) -> str:
     """Of alternatives such as ATTACK / BOMBING, take the last, which is the narrower."""
-    last = slots[_TYPE_SLOT][0].lower().split("/")[-1]
+    last = incident.type.lower().split("/")[-1]
     return next((type for type in TYPES if type in last), "attack")
 
 
-def _incident(slots: _Slots, text: str, filed: date | None) -> dict[str, list[list[str]]]:
-    annotated = {
-        role: [_strings(line) for line in slots[slot] if line not in ("-", "*")]
-        for role, slot in muc4.ROLE_SLOTS.items()
-    }
+def _fill(incident: muc4.Incident, message: muc4.Message) -> _Strings:
+    """Add to the key's five roles the four derived ones, where the text has them."""
+    slots, text = incident.slots, message.text
+    annotated = {role: list(map(_strings, found)) for role, found in incident.template.items()}
     derived = {
         "Killed": _unnamed_people(slots, "DEATH", text),
         "Injured": _unnamed_people(slots, "INJURY", text),
         "Place": _smallest_place(slots, text),
-        "Date": [_names_of_days(slots, filed)],
+        "Date": [_names_of_days(slots, _day(message.header))],
     }
     return annotated | _in_text(derived, text)
 
 
-def _strings(line: str) -> list[str]:
-    return [mention.text.translate(_ROUND_BRACKETS) for mention in muc4._entity(line)]
+def _strings(entity: Entity) -> list[str]:
+    return [mention.text.translate(muc4.ROUND_BRACKETS) for mention in entity]
 
 
-def _in_text(fill: dict[str, list[list[str]]], text: str) -> dict[str, list[list[str]]]:
+def _in_text(fill: _Strings, text: str) -> _Strings:
     def found(entity: list[str]) -> list[str]:
         return [string for string in entity if string in text or find_all(text, string, False)]
 
@@ -116,13 +104,13 @@ def _unnamed_people(slots: _Slots, effect: str, text: str) -> list[list[str]]:
         string
         for line in slots[_EFFECT_SLOT]
         if line.lstrip("? ").startswith(effect)
-        for string in _strings(line)
+        for string in _strings(muc4.parse_entity(line))
     }
     people = []
     for line in slots[_PEOPLE_SLOT]:
         # A line such as "MAYOR": "ANA RUIZ" describes a person with a name.
         if '"' in line and not re.search(r'"\s*:', line):
-            strings = _strings(line)
+            strings = _strings(muc4.parse_entity(line))
             if affected.intersection(strings):
                 patterns = (rf"\b{_NUMBER} (?:other |more )?{re.escape(s)}\b" for s in strings)
                 counted = [found for pattern in patterns for found in re.findall(pattern, text)]

@@ -24,7 +24,8 @@ def read_geneva(assets: Path) -> Iterator[Record]:
     """Read each sentence twice: as one template, and as events. Absent types are asked too."""
     rng, folder = random.Random("geneva"), assets / "sources/geneva"
     ontology = read_json(folder / "meta_data/event_ontology.json")
-    sentences = read_lines(*(folder / f"data/{n}.json" for n in ("train.rebuilt", "val", "test")))
+    train = "train.rebuilt" if (folder / "data/train.rebuilt.json").exists() else "train"
+    sentences = read_lines(*(folder / f"data/{name}.json" for name in (train, "val", "test")))
     roles_of = _roles_in_use(sentences)
     types = sorted(roles_of)
     for number, sentence in enumerate(sentences):

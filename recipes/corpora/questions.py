@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .records import Record, template_record
-from .sources import read_lines
+from .sources import read_json, read_lines
 
 _FUNCTION_WORDS = re.compile(r"(?i)what|which|is|was|are|were|the|an?|did|does|do|has|have|had")
 _WHAT_IS = re.compile(r"(?i)(?:what|who|which) (?:is|was|are|were) (?:the |a |an )?(.{3,40}?)\W*$")
@@ -37,10 +37,15 @@ def read_squad(assets: Path) -> Iterator[Record]:
 
 
 def _articles(folder: Path) -> dict[str, list[Any]]:
+    """Read each article's paragraphs, from the authors' files or from a rebuilt copy."""
     articles = defaultdict(list)
-    for name in ("train_v1.1", "dev_v2.0"):
-        for paragraph in read_lines(folder / f"{name}.rebuilt.jsonl"):
-            articles[paragraph["title"]].append(paragraph)
+    for name in ("train-v1.1", "dev-v2.0"):
+        if (rebuilt := folder / f"{name.replace('-', '_')}.rebuilt.jsonl").exists():
+            for paragraph in read_lines(rebuilt):
+                articles[paragraph["title"]].append(paragraph)
+        else:
+            for article in read_json(folder / f"{name}.json")["data"]:
+                articles[article["title"]] += article["paragraphs"]
     return articles
 
 
