@@ -82,7 +82,7 @@ def _as_template(
                 ways.append(f"{spell_out(role)}: {spell_out(meaning)}"[:100])
             if {other for other in present if role in asked[other]} == {type}:
                 ways += [spell_out(role)] * 3
-    mentions = defaultdict(list)
+    mentions: dict[str, list[Mention]] = defaultdict(list)
     for type, fill in events:
         for role, entities in fill.items():
             mentions[f"{type}.{role}"] += [mention for entity in entities for mention in entity]
