@@ -6,17 +6,28 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .display.notebook import review
     from .errors import InputError, InputWarning
-    from .metrics.ceaf import ceaf_tf
-    from .pipeline.extensions import get_template, register_extensions, set_template
+    from .pipeline.export import to_dict, to_rows
+    from .pipeline.extensions import (
+        get_template,
+        get_templates,
+        register_extensions,
+        set_template,
+        set_templates,
+    )
+    from .pipeline.scorer import ceaf_tf
 
 __all__ = [
     "InputError",
     "InputWarning",
     "ceaf_tf",
     "get_template",
+    "get_templates",
     "register_extensions",
     "review",
     "set_template",
+    "set_templates",
+    "to_dict",
+    "to_rows",
 ]
 
 # Every spaCy program imports this package through its entry points, and the model must
@@ -24,11 +35,15 @@ __all__ = [
 _HOMES = {
     "InputError": ".errors",
     "InputWarning": ".errors",
-    "ceaf_tf": ".metrics.ceaf",
+    "ceaf_tf": ".pipeline.scorer",
     "get_template": ".pipeline.extensions",
+    "get_templates": ".pipeline.extensions",
     "register_extensions": ".pipeline.extensions",
     "review": ".display.notebook",
     "set_template": ".pipeline.extensions",
+    "set_templates": ".pipeline.extensions",
+    "to_dict": ".pipeline.export",
+    "to_rows": ".pipeline.export",
 }
 
 

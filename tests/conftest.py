@@ -58,7 +58,7 @@ def hub():
 def examples_for(nlp, key="gtt"):
     docs = [nlp.make_doc(item.text) for item in DOCUMENTS]
     return [
-        Example(doc, annotate(doc, item.template, key))
+        Example(doc, annotate(doc, item, key))
         for doc, item in zip(docs, DOCUMENTS, strict=True)
     ]
 

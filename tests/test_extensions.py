@@ -1,13 +1,15 @@
 import pickle
+import re
 
 import pytest
 import spacy
+from spacy import displacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from spacy_gtt import InputError, get_template, register_extensions, set_template
-from spacy_gtt.pipeline.extensions import read_template, write_template
-from spacy_gtt.templates import Mention
+from spacy_gtt.pipeline.storage import read_document, write_document
+from spacy_gtt.templates import Document, Mention
 
 from .samples import strings
 
@@ -17,6 +19,14 @@ TEMPLATE = {
     "Org": ((Mention("Shining Path", 16, 28, 0.9),),),
     "Target": ((Mention("Shining Path", 16, 28, 0.2),), (Mention("ARMY", 47, 51, 0.5),)),
 }
+
+
+def read_template(doc):
+    return read_document(doc).template
+
+
+def write_template(doc, template, key="gtt"):
+    write_document(doc, Document("", template=template), key)
 
 
 @pytest.fixture
@@ -103,3 +113,62 @@ def test_a_bad_assignment_changes_nothing(doc):
 
 def test_other_peoples_kb_ids_have_no_score(doc):
     assert Span(doc, 0, 1, kb_id="Q1;x")._.gtt_score is None
+
+
+def test_the_template_outlives_the_tokens_that_merging_removed(doc):
+    doc.ents = [Span(doc, 1, 3, "GPE"), Span(doc, 3, 7, "ORG")]
+    spacy.blank("en", vocab=doc.vocab).add_pipe("merge_entities")(doc)
+    with pytest.raises(IndexError, match="E035"):
+        list(doc.spans["gtt"])
+    assert read_template(doc) == TEMPLATE
+    assert [(span.text, span._.gtt_score) for span in doc._.template["Target"]] == [
+        ("the Shining Path bombed", 0.2),
+        ("SALVADOR)--ARMY", 0.5),
+    ]
+
+
+def test_every_mention_of_an_entity_keeps_its_score_and_its_characters(doc):
+    mentions = [("ARMY", 47, 51, 0.4), ("SALVADOR", 36, 44, 0.3), ("York", 7, 11, 0.6)]
+    template = {"Org": (tuple(Mention(*fields) for fields in mentions),)}
+    write_template(doc, template)
+    assert read_template(COPIES["json"](doc)) == template
+    assert [(span.text, span._.gtt_score) for span in doc._.template["Org"]] == [("York", 0.6)]
+
+
+def test_one_span_has_a_score_under_each_key(doc):
+    write_template(doc, {"Org": ((Mention("Shining Path", 16, 28, 0.1),),)}, "other")
+    assert [doc.spans[key][0]._.gtt_score for key in ("gtt", "other")] == [0.9, 0.1]
+
+
+def test_changes_to_the_span_group_reach_the_template(doc):
+    _, target, army = doc.spans["gtt"]
+    army.label_ = "Org"
+    doc.spans["gtt"] = [army, target, Span(doc, 1, 3, "Target", kb_id=target.kb_id_)]
+    assert read_template(doc) == {
+        "Z": (),
+        "Org": TEMPLATE["Target"][1:],
+        "Target": ((*TEMPLATE["Target"][0], Mention("New York", 3, 11)),),
+    }
+
+
+def test_scores_and_offsets_are_read_from_format_1(doc):
+    old = spacy.blank("en")(TEXT)
+    old.spans["gtt"] = [Span(old, 7, 8, "Target", kb_id="gtt-ffa5c0ffee00-0;0.5;11;0")]
+    assert read_template(old) == {"Target": TEMPLATE["Target"][1:]}
+    assert old._.template["Target"][0]._.gtt_score == 0.5
+    old._.template = old._.template
+    assert read_template(old) == {"Target": TEMPLATE["Target"][1:]}
+
+
+def test_displacy_shows_only_the_text_and_the_roles(doc):
+    page = displacy.render(doc, style="span", options={"spans_key": "gtt"}, jupyter=False)
+    shown = set(re.sub(r"<[^>]*>", " ", page).split())
+    assert shown == {token.text for token in doc} | {"Org", "Target"}
+
+
+def test_the_vocabulary_does_not_grow_with_every_entity(doc):
+    nlp, size = spacy.blank("en", vocab=doc.vocab), None
+    for number in range(20):
+        write_template(nlp(TEXT), {"Org": ((Mention("ARMY", 47, 51, number / 20),),)})
+        size = size or len(nlp.vocab.strings)
+    assert len(nlp.vocab.strings) == size

@@ -1,14 +1,12 @@
 """CEAF-TF: entity-level precision, recall and F1 of templates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..formats.records import parse_template
 from ..templates import Template, roles_of
 from .matching import Match, align
 
@@ -71,24 +69,3 @@ def score_templates(
             ours, theirs = guess.get(role, ()), answer.get(role, ())
             row[index] = len(align(ours, theirs, match)), len(ours), len(theirs)
     return Scores(roles, counts, match)
-
-
-def ceaf_tf(
-    predicted: Sequence[Mapping[str, Any]],
-    gold: Sequence[Mapping[str, Any]],
-    match: Match = "paper",
-) -> dict[str, Any]:
-    """Score predicted templates against gold ones, paired by position.
-
-    A template maps roles to lists of entities. An entity is a mention or a list of
-    coreferent mentions, and a mention is a string, a Span or an object with "text".
-
-    Returns `{"micro": {"p", "r", "f"}, "roles": {role: {"p", "r", "f"}}}`, from 0 to 1.
-    """
-    if len(predicted) != len(gold):
-        raise InputError(
-            f"There are {len(predicted)} predicted templates and {len(gold)} gold "
-            "ones. Give one of each for every document, in the same order."
-        )
-    ours, theirs = ([parse_template(t) for t in side] for side in (predicted, gold))
-    return score_templates(ours, theirs, match).to_json()

@@ -72,6 +72,11 @@ class EventScores(Scores):
         return super().to_json() | {"type": as_prf(self.types)}
 
 
+def have_events(*sides: Sequence[Document]) -> bool:
+    """Tell whether each of these collections tells events apart."""
+    return all(any(document.events is not None for document in side) for side in sides)
+
+
 def distinct_events(document: Document) -> dict[int, Event]:
     """Return a document's events by their index, counting identical ones once."""
     first: dict[Hashable, tuple[int, Event]] = {}

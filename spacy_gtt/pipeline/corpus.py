@@ -39,7 +39,7 @@ class Corpus:
             random.shuffle(documents)
         for document in documents:
             doc = nlp.make_doc(document.text)
-            yield Example(doc, annotate(doc, document.template, self.key))
+            yield Example(doc, annotate(doc, document, self.key))
 
     @cached_property
     def _documents(self) -> list[Document]:

@@ -1,26 +1,38 @@
 """Documents as spaCy Docs, and in `.spacy` files."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 import spacy
+import srsly
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import InputError, listed, warn
 from ..formats.options import Wanted
-from ..formats.records import group_spans
-from ..templates import Document, Template
+from ..formats.records import brief, group_spans
+from ..templates import Document
 from ..words import place_all
-from .extensions import DEFAULT_KEY, is_ours, read_template, to_mention, write_template
+from .details import format_1_fit, key_of
+from .spans import Stored, read_group
+from .storage import (
+    DEFAULT_KEY,
+    is_ours,
+    plain_document,
+    read_document,
+    to_mention,
+    write_document,
+)
 
 ENTS = "ents"
 
 
-def annotate(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> Doc:
-    """Copy a Doc's tokens, split wherever a mention needs it, and add the template."""
-    entities = (entity for entities in template.values() for entity in entities)
+def annotate(doc: Doc, document: Document, key: str = DEFAULT_KEY) -> Doc:
+    """Copy a Doc's tokens, split wherever a mention needs it, and add the annotations."""
+    templates = (item.template for item in (document, *(document.events or ())))
+    entities = (entity for item in templates for found in item.values() for entity in found)
     edges = {edge for entity in entities for m in entity for edge in (m.start, m.end)}
     words, spaces = [], []
     for token in doc:
@@ -29,7 +41,7 @@ def annotate(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> Doc:
         words += [text[left:right] for left, right in pairwise(cuts)]
         spaces += [False] * (len(cuts) - 2) + [bool(token.whitespace_)]
     annotated = Doc(doc.vocab, words=words, spaces=spaces)
-    write_template(annotated, template, key)
+    write_document(annotated, document, key)
     return annotated
 
 
@@ -41,9 +53,9 @@ def write_docbin(documents: Iterable[Document], path: Path) -> None:
         placed, missing = place_all(document)
         if missing:
             strings = listed(mention.text for _, mention in missing)
-            warn(f"{document.where}: not in the text, and so left out: {strings}.")
-        doc = annotate(tokenizer(document.text), placed.template)
-        doc.user_data.update(id=document.id, meta=dict(document.meta))
+            warn(f"{document.where}: not whole words of the text, and so left out: {strings}.")
+        doc = annotate(tokenizer(document.text), placed)
+        doc.user_data.update(id=document.id, meta=_storable_meta(document))
         docs.add(doc)
     docs.to_disk(path)
 
@@ -62,18 +74,25 @@ def read_docbin(path: Path, wanted: Wanted) -> Iterator[Document]:
         docs = list(docs)
         key = _choose_key(docs, path, wanted.spans_key)
     for number, doc in enumerate(docs, 1):
-        id, meta = doc.user_data.get("id", number), doc.user_data.get("meta")
-        yield Document(
-            str(id),
-            doc.text,
-            _template(doc, key) if key else {},
-            meta if isinstance(meta, dict) else {},
-            f"{path}, Doc {number}",
-        )
+        document = _read(doc, key) if key else plain_document(doc, doc.text)
+        yield replace(document, id=document.id or str(number), origin=f"{path}, Doc {number}")
+
+
+def _storable_meta(document: Document) -> dict[str, object]:
+    for name, value in document.meta.items():
+        try:
+            srsly.msgpack_dumps(value)
+        except (OverflowError, TypeError, ValueError) as error:
+            raise InputError(
+                f"{document.where}: a .spacy file cannot hold {brief(value)}, the value of "
+                f"{name!r}. Make it a string, or write JSON Lines."
+            ) from error
+    return dict(document.meta)
 
 
 def _choose_key(docs: list[Doc], path: Path, key: str | None) -> str | None:
     found = {name for doc in docs for name, group in doc.spans.items() if len(group)}
+    found = {name for name in found if key_of(name) is None}
     found |= {ENTS for doc in docs if doc.ents}
     wanted = key or DEFAULT_KEY
     if not docs or wanted in found or any(wanted in doc.spans for doc in docs):
@@ -86,9 +105,10 @@ def _choose_key(docs: list[Doc], path: Path, key: str | None) -> str | None:
     )
 
 
-def _template(doc: Doc, key: str) -> Template:
+def _read(doc: Doc, key: str) -> Document:
     if is_ours(doc, key) or key == DEFAULT_KEY:
-        return read_template(doc, key) or {}
-    text = doc.text
-    spans = doc.spans.get(key, doc.ents if key == ENTS else [])
-    return group_spans((span.label_, to_mention(span, text)) for span in spans)
+        return read_document(doc, key) or plain_document(doc, doc.text)
+    text, entities = doc.text, doc.ents if key == ENTS else ()
+    spans = read_group(doc.spans[key]) if key in doc.spans else map(Stored.of, entities)
+    mentions = ((span.label, to_mention(span, format_1_fit(span.kb_id), text)) for span in spans)
+    return replace(plain_document(doc, text), template=group_spans(mentions))

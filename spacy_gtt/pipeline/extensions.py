@@ -1,146 +1,167 @@
-"""Keep templates in `doc.spans`, in the only fields that survive every way of saving.
+"""`doc._.template`, `doc._.templates` and `span._.gtt_score`: annotations as Spans."""
 
-`doc.spans[key]` has every mention, with its role as label and its entity as `kb_id`.
-An empty group `{key}:role:{role}` records each role, in order. A predicted entity has
-one mention, and its id goes on as `;score;left;right`: the confidence, and how many
-characters the span's outer tokens have beyond the mention. A Span extension could not
-hold these, being lost in a DocBin and shared by equal spans in different roles.
-"""
-
-import secrets
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ..formats.records import brief, check_role
-from ..templates import Mention, Template
-
-DEFAULT_KEY = "gtt"
-_ID_PREFIX = "gtt-"
+from ..formats.records import brief, check_role, parse_events
+from ..templates import Cats, Document, Entity, Event, Template
+from .details import find_details, fit_of
+from .storage import (
+    DEFAULT_KEY,
+    Reader,
+    clear,
+    read_cats,
+    read_document,
+    to_mention,
+    write_document,
+)
 
 SpanTemplate = Mapping[str, Iterable[Span | Sequence[Span]] | None]
 
 
-class _Details(NamedTuple):
-    score: float | None = None
-    left: int = 0
-    right: int = 0
+class SpanEvent(Mapping[str, list[Span]]):
+    """One event: a read-only mapping from its roles to their entities' first mentions."""
+
+    def __init__(self, doc: Doc, event: Event, spans: Mapping[str, list[Span]]) -> None:
+        self._doc, self._event, self._spans = doc, event, spans
+
+    @property
+    def type(self) -> str | None:
+        return self._event.type
+
+    @property
+    def score(self) -> float | None:
+        """The model's confidence in the event, from 0 to 1."""
+        return self._event.score
+
+    @property
+    def cats(self) -> Cats:
+        """The value of each choice, such as `{"Outcome": "foiled"}`."""
+        return dict(self._event.cats)
+
+    def __getitem__(self, role: str) -> list[Span]:
+        return list(self._spans[role])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._spans)
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, SpanEvent) and self._event != other._event:
+            return False
+        return super().__eq__(other)
+
+    def __repr__(self) -> str:
+        fields = {"type": self.type, "score": self.score, "cats": self.cats or None}
+        shown = [f"{name}={value!r}" for name, value in fields.items() if value is not None]
+        return f"Event({', '.join([repr(dict(self)), *shown])})"
 
 
 def register_extensions() -> None:
-    """Register `Doc._.template` and `Span._.gtt_score`."""
+    """Register `Doc._.template`, `Doc._.templates` and `Span._.gtt_score`."""
     Doc.set_extension("template", getter=get_template, setter=set_template, force=True)
+    Doc.set_extension("templates", getter=get_templates, setter=set_templates, force=True)
     Span.set_extension("gtt_score", getter=_get_score, setter=_refuse_score, force=True)
 
 
 def get_template(doc: Doc, key: str = DEFAULT_KEY) -> dict[str, list[Span]] | None:
-    """Return each role's entities by their first mention, or None if there is none."""
+    """Return each role's entities by their first mention, or None if there is no template."""
     if key not in doc.spans:
         return None
-    return {
-        role: [_current(min(spans, key=lambda s: s.start_char)) for spans in entities]
-        for role, entities in _entities(doc, key).items()
-    }
+    reader = Reader(doc, key)
+    return reader.spans(reader.template())
+
+
+def get_templates(doc: Doc, key: str = DEFAULT_KEY) -> list[SpanEvent] | None:
+    """Return the events. A template without any is one untyped event, unless it is empty."""
+    if key not in doc.spans:
+        return None
+    reader = Reader(doc, key)
+    document = Document("", "", reader.template(), events=reader.events(), cats=read_cats(doc, key))
+    return [SpanEvent(doc, event, reader.spans(event.template)) for event in document.as_events]
 
 
 def set_template(doc: Doc, template: SpanTemplate | None, key: str = DEFAULT_KEY) -> None:
-    """Replace the template. An entity is a Span or a list of coreferent Spans."""
+    """Replace the template, and drop the events. An entity is a Span or a list of them."""
     if template is None:
-        _clear(doc, key)
+        clear(doc, key)
         return
+    mentions = _parse_template(doc, doc.text, template)
+    write_document(doc, Document("", template=mentions, cats=_kept_cats(doc, key)), key)
+
+
+def set_templates(
+    doc: Doc, events: Iterable[Mapping[str, Any]] | None, key: str = DEFAULT_KEY
+) -> None:
+    """Replace the events, and merge them into the template.
+
+    An event is one of this Doc's, a template, or `{"type": ..., "template": {...}}` as in
+    JSON Lines. A template may also name its type, as in `{"type": "sale", "Buyer": [span]}`.
+    """
+    if events is None:
+        clear(doc, key)
+        return
+    if isinstance(events, Mapping | str) or not isinstance(events, Iterable):
+        raise InputError(f"The events are a list, but got {brief(events)}. Write [event].")
+    text, events = doc.text, list(events)
+    parsed = [_parse_event(doc, text, event) for event in events]
+    # Choosing among a Doc's own events leaves its template with every role.
+    is_filtered = key in doc.spans and all(isinstance(event, SpanEvent) for event in events)
+    roles = Reader(doc, key).template() if is_filtered else ()
+    write_document(doc, Document("", cats=_kept_cats(doc, key)).with_events(parsed, roles), key)
+
+
+def read_template(doc: Doc, key: str = DEFAULT_KEY) -> Template | None:
+    """Return every mention with its exact offsets, even those inside a token."""
+    document = read_document(doc, key)
+    return document and document.template
+
+
+def write_template(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> None:
+    """Store placed mentions, without events."""
+    write_document(doc, Document("", template=template), key)
+
+
+def _kept_cats(doc: Doc, key: str) -> Cats:
+    """Return the choices that were written under a key, and so belong to no one else."""
+    own = {n for found, details, _ in find_details(doc) if found == key for n in details.cats}
+    return {name: value for name, value in read_cats(doc, key).items() if name in own}
+
+
+def _parse_event(doc: Doc, text: str, value: Any) -> Event:
+    if isinstance(value, SpanEvent) and value._doc is doc:
+        return value._event  # It has every mention, where its Spans are only the first.
+    if not isinstance(value, Mapping):
+        raise InputError(f"An event is a dict of roles, but got {brief(value)}.")
+    if isinstance(value.get("template"), Mapping):
+        fields, template = dict(value), value["template"]
+    else:
+        template = dict(value)
+        has_type = isinstance(template.get("type", ()), str | None)
+        fields = {"type": template.pop("type")} if has_type else {}
+    [event] = parse_events([fields | {"template": {}}])
+    return replace(event, template=_parse_template(doc, text, template))
+
+
+def _parse_template(doc: Doc, text: str, template: Any) -> Template:
     if not isinstance(template, Mapping):
         raise InputError(f"A template is a dict of roles, but got {brief(template)}.")
     mentions = {}
     for role, entities in template.items():
         check_role(role)
-        if isinstance(entities, Span):
+        if isinstance(entities, Span | str) or not isinstance(entities, Iterable | None):
             raise InputError(f"The role {role!r} must hold a list. Write [span].")
-        mentions[role] = tuple(_own_mentions(doc, role, e) for e in entities or ())
-    write_template(doc, mentions, key)
+        mentions[role] = tuple(_parse_entity(doc, text, role, item) for item in entities or ())
+    return mentions
 
 
-def read_template(doc: Doc, key: str = DEFAULT_KEY) -> Template | None:
-    """Return every mention with its exact offsets, even those inside a token."""
-    if key not in doc.spans:
-        return None
-    text = doc.text
-    return {
-        role: tuple(tuple(to_mention(s, text) for s in spans) for spans in entities)
-        for role, entities in _entities(doc, key).items()
-    }
-
-
-def write_template(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> None:
-    """Store placed mentions. A span takes in the whole of each token it touches."""
-    stem = _ID_PREFIX + secrets.token_hex(6)
-    spans = []
-    pairs = ((role, entity) for role, found in template.items() for entity in found)
-    for number, (role, entity) in enumerate(pairs):
-        for mention in entity:
-            assert mention.start is not None and mention.end is not None
-            tokens = _covering(doc, mention.start, mention.end)
-            id = f"{stem}-{number}"
-            if len(entity) == 1 and mention.score is not None:
-                left, right = (
-                    mention.start - tokens.start_char,
-                    tokens.end_char - mention.end,
-                )
-                id += f";{mention.score};{left};{right}"
-            spans.append(Span(doc, tokens.start, tokens.end, label=role, kb_id=id))
-    _clear(doc, key)
-    doc.spans[key] = spans
-    for role in template:
-        doc.spans[_role_prefix(key) + role] = []
-
-
-def to_mention(span: Span, text: str) -> Mention:
-    """Convert a span, given the text of its Doc."""
-    score, left, right = _details(span)
-    start, end = span.start_char + left, span.end_char - right
-    return Mention(text[start:end], start, end, score)
-
-
-def is_ours(doc: Doc, key: str) -> bool:
-    """Tell a group written by `write_template` from plain labelled spans."""
-    return any(name.startswith(_role_prefix(key)) for name in doc.spans)
-
-
-def _role_prefix(key: str) -> str:
-    return f"{key}:role:"
-
-
-def _clear(doc: Doc, key: str) -> None:
-    for name in list(doc.spans):
-        if name == key or name.startswith(_role_prefix(key)):
-            del doc.spans[name]
-
-
-def _entities(doc: Doc, key: str) -> dict[str, list[list[Span]]]:
-    prefix = _role_prefix(key)
-    roles: dict[str, dict[str, list[Span]]] = {
-        name.removeprefix(prefix): {} for name in doc.spans if name.startswith(prefix)
-    }
-    for span in doc.spans[key]:
-        entity = span.kb_id_ or _current(span).text.casefold()
-        roles.setdefault(span.label_, {}).setdefault(entity, []).append(span)
-    return {role: list(entities.values()) for role, entities in roles.items()}
-
-
-def _covering(doc: Doc, start: int, end: int) -> Span:
-    span = doc.char_span(start, end) or doc.char_span(start, end, alignment_mode="expand")
-    assert span is not None
-    return span
-
-
-def _current(span: Span) -> Span:
-    """Find a stored span's tokens: retokenizing leaves only its characters true."""
-    tokens = _covering(span.doc, span.start_char, span.end_char)
-    return Span(span.doc, tokens.start, tokens.end, label=span.label, kb_id=span.kb_id)
-
-
-def _own_mentions(doc: Doc, role: str, entity: Any) -> tuple[Mention, ...]:
+def _parse_entity(doc: Doc, text: str, role: str, entity: Any) -> Entity:
     spans = list(entity) if isinstance(entity, list | tuple) and entity else [entity]
     for span in spans:
         if not isinstance(span, Span) or span.doc is not doc or not len(span):
@@ -149,19 +170,11 @@ def _own_mentions(doc: Doc, role: str, entity: Any) -> tuple[Mention, ...]:
                 f"token, or a list of them, but got {brief(entity)}. If char_span gave "
                 'None, pass it alignment_mode="expand".'
             )
-    text = doc.text
-    return tuple(to_mention(span, text) for span in spans)
-
-
-def _details(span: Span) -> _Details:
-    id, *details = span.kb_id_.split(";")
-    if not details or not id.startswith(_ID_PREFIX):
-        return _Details()
-    return _Details(float(details[0]), int(details[1]), int(details[2]))
+    return tuple(to_mention(*fit_of(span), text) for span in spans)
 
 
 def _get_score(span: Span) -> float | None:
-    return _details(span).score
+    return fit_of(span)[1].score
 
 
 def _refuse_score(span: Span, value: object) -> None:
