@@ -38,44 +38,29 @@ def score(
     id_column: IdColumn = None,
     spans_key: SpansKey = None,
 ) -> None:
-    """Score predicted templates against gold ones with CEAF-TF."""
-    from ..display.tables import error_table, gain_table, score_table, subset_table
+    """Score predicted templates against gold ones with CEAF-TF, and their events too."""
+    from ..display.score_report import ScoreReport, check_replaceable
     from ..formats.files import replacing
     from ..formats.options import Wanted
-    from ..metrics import subsets
-    from ..metrics.bootstrap import paired_test
-    from ..metrics.ceaf import score_templates
     from ..metrics.pairing import pair_by_id
-    from ..metrics.verdicts import judge
     from ..pipeline.files import read_annotated, read_predictions
 
     protect_inputs(output, [predicted, gold, against])
+    if output:
+        check_replaceable(output)
     wanted = Wanted(False, True, text_column, id_column, split_roles(roles), spans_key)
-    documents = read_annotated(gold, wanted)
-    answers = [document.template for document in documents]
-    ours, *others = (
-        [item.template for item in pair_by_id(read_predictions(path, wanted), documents)]
-        for path in filter(None, [predicted, against])
-    )
-    scores = score_templates(ours, answers, match)
-    result, tables = scores.to_json(), [score_table(scores)]
-    for theirs in others:
-        rival = score_templates(theirs, answers, match)
-        test = paired_test(scores.per_document(), rival.per_document())
-        result["p_value"] = test["f"]["p_value"]
-        tables.append(gain_table(test))
+    answers = read_annotated(gold, wanted)
+    ours = pair_by_id(read_predictions(predicted, wanted), answers)
+    rival = pair_by_id(read_predictions(against, wanted), answers) if against else None
+    report = ScoreReport(ours, answers, match, rival)
     if errors:
-        pairs = zip(ours, answers, strict=True)
-        tables.append(error_table(v for pair in pairs for v in judge(*pair, match)))
+        report.add_errors()
     if by_mentions:
-        parts = {k: scores.of_documents(rows) for k, rows in subsets.by_mentions(answers).items()}
-        result["by_mentions"] = {k: part.prf() for k, part in parts.items()}
-        tables.append(subset_table("mentions per entity", {k: (p, None) for k, p in parts.items()}))
+        report.add_by_mentions()
     if two_roles := split_roles(nested):
-        part = scores.of_documents(subsets.with_nested_roles(answers, two_roles))
-        result["nested"] = {role: part.prf(role) for role in two_roles}
-        tables.append(subset_table("nested role", {role: (part, role) for role in two_roles}))
+        report.add_nested(two_roles)
+    report.add_events()
     if output:
         with replacing(output) as draft:
-            draft.write_text(json.dumps(result, indent=2) + "\n")
-    print(json.dumps(result) if as_json else "\n\n".join(tables))
+            draft.write_text(json.dumps(report.result, indent=2) + "\n")
+    print(json.dumps(report.result) if as_json else "\n\n".join(report.tables))

@@ -3,25 +3,36 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
+from unicodedata import category, east_asian_width
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..metrics.bootstrap import interval, resample
-from ..metrics.ceaf import Scores
+from ..metrics.ceaf import Scores, as_prf
+from ..metrics.events import EventScores
 from ..metrics.verdicts import Kind, Verdict
 from ..model.tuning import Tuning
 from ..templates import Document, roles_of
 
 _N_BINS = 5
+_NO_GOLD = "n/a"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Align the first column to the left, and the others to the right."""
     cells = [[str(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
-    )
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]))
+    return "\n".join(lines)
+
+
+def _width(cell: str) -> int:
+    """Count a terminal's columns: two for a Han character, and none for an accent."""
+    return sum(1 + (east_asian_width(c) in "WF") for c in cell if category(c) not in ("Mn", "Cf"))
 
 
 def percent(value: float) -> str:
@@ -29,26 +40,39 @@ def percent(value: float) -> str:
 
 
 def score_table(scores: Scores) -> str:
-    """Show P, R and F1 for each role and overall, with 95% intervals."""
-    counts = np.concatenate([scores.counts, scores.per_document()[:, None]], axis=1)
+    """Show P, R and F1 for each role and overall, with 95% intervals.
+
+    Scores of events have a row for their types too.
+    """
+    parts = [(role, scores.per_document(role)) for role in scores.roles]
+    title = f"CEAF-TF on {len(scores.counts)} documents, {scores.match} matching"
+    if isinstance(scores, EventScores):
+        title = f"Events in {len(scores.counts)} documents, {scores.match} matching"
+        parts = [("(type)", scores.types), *parts] if scores.types.any() else parts
+    parts.append(("micro", scores.per_document()))
+    intervals = interval(resample(np.stack([counts for _, counts in parts], axis=1)))
     rows = []
-    for role, bounds in zip([*scores.roles, None], interval(resample(counts)), strict=True):
-        row: list[object] = [role or "micro"]
-        for value, (low, high) in zip(scores.prf(role).values(), bounds, strict=True):
-            row += [percent(value), f"{100 * low:.1f}-{100 * high:.1f}"]
-        rows.append([*row, *scores.per_document(role).sum(axis=0)])
-    header = ["role", "P", "95%", "R", "95%", "F1", "95%", "hits", "predicted", "gold"]
-    title = f"CEAF-TF on {len(counts)} documents, {scores.match} matching"
-    return f"{title}\n{table(header, rows)}"
+    for (name, counts), bounds in zip(parts, intervals, strict=True):
+        row: list[object] = [name]
+        for figure, (low, high) in zip(_figures(counts), bounds, strict=True):
+            row += [figure, "" if figure == _NO_GOLD else f"{100 * low:.1f}-{100 * high:.1f}"]
+        rows.append([*row, *counts.sum(axis=0)])
+    tallies = ["hits", "predicted", "gold", "found"][: scores.counts.shape[-1]]
+    return f"{title}\n{table(['role', 'P', '95%', 'R', '95%', 'F1', '95%', *tallies], rows)}"
 
 
 def subset_table(title: str, rows: Mapping[str, tuple[Scores, str | None]]) -> str:
     """Show each subset's scores for one role, or with None for all together."""
     cells = [
-        [name, len(scores.counts), *map(percent, scores.prf(role).values())]
+        [name, len(scores.counts), *_figures(scores.per_document(role))]
         for name, (scores, role) in rows.items()
     ]
     return table([title, "documents", "P", "R", "F1"], cells)
+
+
+def _figures(counts: NDArray[np.int64]) -> list[str]:
+    """Give P, R and F1 in per cent, unless there was nothing to find."""
+    return [*map(percent, as_prf(counts).values())] if counts[:, 2].any() else [_NO_GOLD] * 3
 
 
 def gain_table(test: dict[str, dict[str, float]]) -> str:
@@ -73,37 +97,44 @@ def error_table(verdicts: Iterable[Verdict]) -> str:
 
 
 def count_table(documents: Sequence[Document]) -> str:
+    """Count each role's annotations, and each type's events if there are any."""
     rows = []
     for role in roles_of(document.template for document in documents):
         filled = [found for item in documents if (found := item.template.get(role))]
         mentions = sum(len(entity) for entities in filled for entity in entities)
         rows.append([role, len(filled), sum(map(len, filled)), mentions])
-    return table(["role", "documents", "entities", "mentions"], rows)
+    tables = [table(["role", "documents", "entities", "mentions"], rows)]
+    types = [[event.type or "(untyped)" for event in item.events or ()] for item in documents]
+    if events := Counter(name for names in types for name in names):
+        holders = Counter(name for names in types for name in set(names))
+        counts = [(name, holders[name], count) for name, count in events.most_common()]
+        tables.append(table(["type", "documents", "events"], counts))
+    return "\n\n".join(tables)
 
 
 def tuning_tables(tuning: Tuning) -> str:
     """Show the trade of precision for recall, and how far confidences hold."""
-    curve = [
-        [
-            f"{factor:g}" + " (chosen)" * (factor == tuning.sep_factor),
-            *map(percent, s.prf().values()),
-        ]
-        for factor, s in tuning.curve.items()
+    curve = curve_table("sep_factor", tuning.curve, tuning.sep_factor)
+    return f"{curve}\n\n{calibration_table('gtt_score', 'spans', tuning.outcomes)}"
+
+
+def curve_table(setting: str, curve: Mapping[float, Scores], chosen: float) -> str:
+    """Show the scores at each value of a setting."""
+    rows = [
+        [f"{value:g}" + " (chosen)" * (value == chosen), *_figures(scores.per_document())]
+        for value, scores in curve.items()
     ]
-    bins: dict[int, list[tuple[float, bool]]] = {}
-    for outcome in sorted(tuning.outcomes):
+    return table([setting, "P", "R", "F1"], rows)
+
+
+def calibration_table(score: str, things: str, outcomes: Iterable[tuple[float, float]]) -> str:
+    """Set confidences beside how often they were right, in per cent."""
+    bins: dict[int, list[tuple[float, float]]] = {}
+    for outcome in sorted(outcomes):
         bins.setdefault(min(int(outcome[0] * _N_BINS), _N_BINS - 1), []).append(outcome)
-    calibration = [
-        [
-            f"{i / _N_BINS:.1f}-{(i + 1) / _N_BINS:.1f}",
-            len(found),
-            *map(percent, np.mean(found, axis=0)),
-        ]
+    step = 100 // _N_BINS
+    rows = [
+        [f"{i * step}-{(i + 1) * step}%", len(found), *map(percent, np.mean(found, axis=0))]
         for i, found in bins.items()
     ]
-    return "\n\n".join(
-        [
-            table(["sep_factor", "P", "R", "F1"], curve),
-            table(["gtt_score", "spans", "mean score", "right"], calibration),
-        ]
-    )
+    return table([score, things, "mean score %", "right %"], rows)

@@ -1,8 +1,8 @@
 """Pair predicted with gold documents by id."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from ..characters import fold
 from ..errors import InputError, listed, warn
 from ..templates import Document, roles_of
 
@@ -27,15 +27,11 @@ def pair_by_id(predicted: Sequence[Document], gold: Sequence[Document]) -> list[
             f"The roles {listed(unknown)} are not in the gold file, which has "
             f"{listed(gold_roles)}. Their entities count as wrong."
         )
-    paired = [guesses.get(item.id) or replace(item, template={}) for item in gold]
+    paired = [guesses.get(item.id) or Document(item.id, item.text, meta=item.meta) for item in gold]
     if differing := [
         ours.id
         for ours, theirs in zip(paired, gold, strict=True)
-        if ours.text and theirs.text and _letters(ours) != _letters(theirs)
+        if ours.text and theirs.text and fold(ours.text) != fold(theirs.text)
     ]:
         warn(f"The ids {listed(differing)} have another text in the gold file.")
     return paired
-
-
-def _letters(document: Document) -> list[str]:
-    return document.text.casefold().split()

@@ -1,11 +1,12 @@
-"""The paper's subsets of documents, chosen by their gold templates."""
+"""The papers' subsets of documents, chosen by their gold annotations."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from statistics import mean
 
 from ..errors import InputError, listed
-from ..templates import Template, roles_of
+from ..templates import Document, Template, roles_of
+from .events import distinct_events
 
 _LIMITS = (1, 1.25, 1.5, 1.75)
 _BUCKETS = ("k = 1", "1 < k <= 1.25", "1.25 < k <= 1.5", "1.5 < k <= 1.75", "k > 1.75")
@@ -30,6 +31,11 @@ def with_nested_roles(gold: Sequence[Template], roles: Sequence[str]) -> list[in
         )
     one, other = roles
     return [i for i, template in enumerate(gold) if _words(template, one) & _words(template, other)]
+
+
+def with_several_events(gold: Sequence[Document]) -> list[int]:
+    """Find the documents that have more than one distinct event."""
+    return [index for index, document in enumerate(gold) if len(distinct_events(document)) > 1]
 
 
 def _words(template: Template, role: str) -> set[str]:

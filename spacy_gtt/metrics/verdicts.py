@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..templates import Entity, Template, roles_of
 from ..words import split_words
-from .matching import Match, align, normalize
+from .matching import Answers, Match, align
 
 Kind = Literal["right", "duplicate", "wrong role", "wrong boundary", "spurious", "missed"]
 
@@ -21,12 +21,12 @@ class Verdict:
 
 def judge(predicted: Template, gold: Template, match: Match) -> list[Verdict]:
     """Judge every prediction of one document, and list the gold entities left over."""
-    verdicts = []
+    verdicts, errors = [], _Errors(gold, match)
     for role in roles_of([predicted, gold]):
         guesses, answers = predicted.get(role, ()), gold.get(role, ())
         pairs = align(guesses, answers, match)
         verdicts += [
-            Verdict(role, guess, "right" if i in pairs else _error(guess, role, gold, match))
+            Verdict(role, guess, "right" if i in pairs else errors.kind(guess, role))
             for i, guess in enumerate(guesses)
         ]
         found = set(pairs.values())
@@ -38,19 +38,21 @@ def judge(predicted: Template, gold: Template, match: Match) -> list[Verdict]:
     return verdicts
 
 
-def _error(guess: Entity, role: str, gold: Template, match: Match) -> Kind:
-    strings = normalize(guess, match)
-    matching_roles = {
-        other
-        for other, answers in gold.items()
-        if any(strings <= normalize(answer, match) for answer in answers)
-    }
-    if matching_roles:
-        return "duplicate" if role in matching_roles else "wrong role"
-    words = _content_words(guess)
-    if any(words & _content_words(answer) for answer in gold.get(role, ())):
-        return "wrong boundary"
-    return "spurious"
+class _Errors:
+    """Tells kinds of error apart, reading the gold template only once."""
+
+    def __init__(self, gold: Template, match: Match) -> None:
+        pairs = [(role, entity) for role, entities in gold.items() for entity in entities]
+        self._roles = [role for role, _ in pairs]
+        self._answers = Answers((entity for _, entity in pairs), match)
+        self._words = {(role, word) for role, entity in pairs for word in _content_words(entity)}
+
+    def kind(self, guess: Entity, role: str) -> Kind:
+        if roles := {self._roles[index] for index in self._answers.matching(guess)}:
+            return "duplicate" if role in roles else "wrong role"
+        if any((role, word) in self._words for word in _content_words(guess)):
+            return "wrong boundary"
+        return "spurious"
 
 
 def _content_words(entity: Entity) -> set[str]:
