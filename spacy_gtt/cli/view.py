@@ -18,7 +18,7 @@ def view(
     id_column: IdColumn = None,
     spans_key: SpansKey = None,
 ) -> None:
-    """Write one self-contained page that shows texts beside their templates."""
+    """Write an offline page that shows texts beside their templates, to correct them."""
     from ..display.page import write_page
     from ..formats.options import Wanted
     from ..pipeline.files import check_writable, read_annotated, read_predictions
