@@ -93,6 +93,15 @@ def test_filtering_by_assignment_keeps_scores(doc):
     assert read_template(doc) == {"Target": TEMPLATE["Target"][1:]}
 
 
+def test_spans_keep_their_scores_after_the_template_is_replaced(doc):
+    before = doc._.template
+    doc._.template = {"Target": before["Target"]}
+    assert [span._.gtt_score for spans in before.values() for span in spans] == [0.9, 0.2, 0.5]
+    doc._.template = None
+    doc._.template = before
+    assert read_template(doc) == TEMPLATE
+
+
 def test_each_access_is_a_fresh_dict(doc):
     doc._.template["Org"].clear()
     assert len(doc._.template["Org"]) == 1

@@ -119,8 +119,9 @@ def score_events(
     With `roles`, all others are left out. Types count only if the gold events have any.
     """
     if roles is None:
-        events = [event for document in (*gold, *predicted) for event in document.as_events]
-        roles = roles_of(item.template for item in (*gold, *predicted, *events))
+        documents = [*gold, *predicted]
+        templates = [event.template for document in documents for event in document.as_events]
+        roles = roles_of([*(document.template for document in documents), *templates])
     has_types = any(event.type for document in gold for event in document.as_events)
     rows: dict[str | None, int] = {role: row for row, role in enumerate([*roles, None])}
     counts = np.zeros((len(gold), len(rows), 4), dtype=np.int64)

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, SpanGroup
 
@@ -68,6 +69,10 @@ class Part(NamedTuple):
     spans: list[Stored]
 
 
+# The fits of replaced spans by their `kb_id`, for as long as a user may still hold one.
+_retired: WeakKeyDictionary[Doc, dict[str, dict[Stored, Fit]]] = WeakKeyDictionary()
+
+
 def key_of(name: str) -> str | None:
     """Return the key whose details a group holds, or None if it is another group."""
     at = name.find(_MARK + _OPENING)
@@ -92,20 +97,27 @@ def read_parts(doc: Doc, key: str) -> list[Part]:
     return sorted(parts, key=lambda part: part.spans[:1])
 
 
+def retire(doc: Doc, key: str) -> None:
+    """Let the Spans that were taken from a Doc keep their scores once it has others."""
+    for details, spans in read_parts(doc, key):
+        for span, fit in zip(spans, details.fits, strict=True):
+            _retired.setdefault(doc, {}).setdefault(span.kb_id, {})[span] = fit
+
+
 def fit_of(span: Span) -> tuple[Stored, Fit]:
     """Find the stored span behind one that a user holds, which may since have widened."""
-    own, found = Stored.of(span), []
+    own = Stored.of(span)
+    fits = dict(_retired.get(span.doc, {}).get(own.kb_id, {}))
     for _, details, group in find_details(span.doc):
+        indices = details.mentions.get(own.kb_id, ())
         for start in _part_starts(details, group):
-            indices = details.mentions.get(own.kb_id, ())
             spans = read_group(group, (start + index for index in indices))
-            found += [
-                (stored, details.fits[index])
-                for index, stored in zip(indices, spans, strict=True)
-                if own.start <= stored.start and stored.end <= own.end
-            ]
-    default = own, format_1_fit(own.kb_id)
-    return max(found, key=lambda pair: pair[0].end - pair[0].start, default=default)
+            fits.update(zip(spans, (details.fits[index] for index in indices), strict=True))
+    inside = [stored for stored in fits if own.start <= stored.start and stored.end <= own.end]
+    if not inside:
+        return own, format_1_fit(own.kb_id)
+    best = max(inside, key=lambda stored: (stored.end - stored.start, stored.label == own.label))
+    return best, fits[best]
 
 
 def format_1_fit(kb_id: str) -> Fit:

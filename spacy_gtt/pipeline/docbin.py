@@ -31,7 +31,7 @@ ENTS = "ents"
 
 def annotate(doc: Doc, document: Document, key: str = DEFAULT_KEY) -> Doc:
     """Copy a Doc's tokens, split wherever a mention needs it, and add the annotations."""
-    templates = (item.template for item in (document, *(document.events or ())))
+    templates = [document.template, *(event.template for event in document.events or ())]
     entities = (entity for item in templates for found in item.values() for entity in found)
     edges = {edge for entity in entities for m in entity for edge in (m.start, m.end)}
     words, spaces = [], []

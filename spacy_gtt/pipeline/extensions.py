@@ -120,7 +120,7 @@ def set_templates(
 def read_template(doc: Doc, key: str = DEFAULT_KEY) -> Template | None:
     """Return every mention with its exact offsets, even those inside a token."""
     document = read_document(doc, key)
-    return document and document.template
+    return document.template if document else None
 
 
 def write_template(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..templates import Cats, Document, Entity, Event, Mention, Template
-from .details import Details, Fit, Part, find_details, format_1_fit, key_of, read_parts
+from .details import Details, Fit, Part, find_details, format_1_fit, key_of, read_parts, retire
 from .spans import Stored, covering, entity_id, read_group
 
 DEFAULT_KEY = "gtt"
@@ -79,6 +79,7 @@ def read_cats(doc: Doc, key: str) -> Cats:
 
 def clear(doc: Doc, key: str) -> None:
     """Remove everything that was written under a key."""
+    retire(doc, key)
     own = (details for found, details, _ in find_details(doc) if found == key)
     labels = {label for details in own for label in _labels(details.cats)}
     doc.cats = {label: score for label, score in doc.cats.items() if label not in labels}
@@ -123,7 +124,7 @@ class _Writer:
             role: [self._index(role, entity) for entity in entities if entity]
             for role, entities in event.template.items()
         }
-        fields = {"type": event.type, "score": _float(event.score), "id": event.id}
+        fields: dict[str, Any] = {"type": event.type, "score": _float(event.score), "id": event.id}
         fields |= {"cats": dict(event.cats) or None, "meta": dict(event.meta) or None}
         return {"template": template} | {k: v for k, v in fields.items() if v is not None}
 
