@@ -53,6 +53,8 @@ def test_a_table_keeps_every_string(tmp_path, ending):
     [
         "\ufeff" + "\r\n\r\n".join(map(json.dumps, RECORDS)),
         json.dumps(RECORDS),
+        "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+        "".join(f"\ufeff{json.dumps(record)}\n" for record in RECORDS),
         "\n" + json.dumps(RECORDS, indent=2),
     ],
 )
@@ -166,7 +168,17 @@ GOOD = '{"id": "a", "text": "x y", "template": {"R": ["x"]}}\n'
         ("a.csv", "text,R,r\nx,x,x\n", "two columns"),
         ("a.csv", "id,text,R\n1,x,x\n1,y,y\n", "line 3: the id '1' is already used"),
         ("a.spacy", "not a DocBin", "not a whole DocBin"),
-        ("a.xlsx", "", "Save it as one of"),
+        ("a.xlsx", "", "not a whole Excel workbook"),
+        ("a.jsonl.gz", GOOD, "not a whole gzip file"),
+        ("a.parquet", GOOD, "not a whole Parquet file"),
+        ("a.pdf", "", "Save it as one of"),
+        ("a.jsonl", GOOD.replace('"R": ["x"]', '"R": ["x"], "R": ["y"]'), 'key "R" stands twice'),
+        ("a.jsonl", GOOD.replace('"a"', "[" * 100 + "]" * 100), "line 1: .* nest 100 deep"),
+        pytest.param("a.json", "[" * 10**6, "nest 100 deep", id="endless-nesting"),
+        pytest.param("a.jsonl", GOOD.replace('"a"', "9" * 5000), "digits", id="long-number"),
+        ("a.json", f"[{GOOD},", "cut short"),
+        ("a.jsonl", GOOD.replace('"template"', '"templates"'), "a list of events"),
+        ("a.jsonl", '{"text": "x", "templates": [{"R": ["x"]}]}', "An event is"),
     ],
 )
 def test_bad_files_name_the_place_and_the_cause(tmp_path, name, content, message):

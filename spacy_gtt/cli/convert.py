@@ -5,36 +5,78 @@ from typing import Annotated
 
 from typer import Argument
 
-from .options import IdColumn, Roles, SpansKey, TextColumn, protect_inputs, split_roles
+from .options import (
+    Choice,
+    Format,
+    IdColumn,
+    OutputFormat,
+    Partial,
+    Roles,
+    RowPerEvent,
+    Scores,
+    SpansKey,
+    TextColumn,
+    TypeColumn,
+    build_wanted,
+    protect_inputs,
+)
 
 
 def convert(
     source: Annotated[Path, Argument(help="muc34.tar.gz, or an annotated file.")],
     dest: Annotated[
         Path,
-        Argument(help="A folder for the archive; else .jsonl, .csv, .tsv or .spacy."),
+        Argument(help="A folder for the archive; else .jsonl, .csv, .xlsx, .spacy and so on."),
     ],
     roles: Roles = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
     spans_key: SpansKey = None,
+    type_column: TypeColumn = None,
+    row_per_event: RowPerEvent = False,
+    choices: Choice = None,
+    partial: Partial = False,
+    format: Format = None,
+    output_format: OutputFormat = None,
+    scores: Scores = False,
 ) -> None:
     """Convert the MUC-4 archive to a corpus, or an annotated file to another format."""
     from ..formats.muc4 import read_splits
-    from ..formats.options import Wanted
+    from ..formats.spans import placed
     from ..pipeline.files import read_annotated, write_documents
+    from ..pipeline.formats import assign_format, format_to_write
 
-    protect_inputs(dest, [source])
     if source.name.lower().endswith((".tar.gz", ".tgz", ".tar")):
+        output_format = None
         results = {
             dest / f"{split}{ending}": documents
             for split, documents in read_splits(source).items()
             for ending in (".jsonl", ".spacy")
         }
     else:
-        wanted = Wanted(True, True, text_column, id_column, split_roles(roles), spans_key)
-        results = {dest: read_annotated(source, wanted)}
+        format, output_format = assign_format(format, [source], output_format)
+        wanted = build_wanted(
+            text_column=text_column,
+            id_column=id_column,
+            roles=roles,
+            spans_key=spans_key,
+            type_column=type_column,
+            row_per_event=row_per_event,
+            choices=choices,
+            partial=partial,
+            format=format,
+        )
+        needs_offsets = format_to_write(dest, output_format).needs_offsets
+        documents = read_annotated(source, wanted)
+        results = {dest: list(placed(documents)) if needs_offsets else documents}
+    for path in results:
+        protect_inputs(path, [source])
     for path, documents in results.items():
-        write_documents(documents, path)
-        count = sum(len(found) for item in documents for found in item.template.values())
-        print(f"Wrote {path}: {len(documents)} documents, {count} entities")
+        write_documents(documents, path, output_format, scores)
+        counts = {
+            "documents": len(documents),
+            "entities": sum(len(found) for item in documents for found in item.template.values()),
+        }
+        if any(item.events is not None for item in documents):
+            counts["events"] = sum(len(item.events or ()) for item in documents)
+        print(f"Wrote {path}: " + ", ".join(f"{count} {what}" for what, count in counts.items()))

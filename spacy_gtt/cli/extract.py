@@ -1,19 +1,21 @@
 """`spacy gtt extract`."""
 
-import sys
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from ..errors import InputError
-from .options import Device, IdColumn, TextColumn, protect_inputs
-
-if TYPE_CHECKING:
-    from ..formats.options import Wanted
-    from ..pipeline.loading import ModelChoice
+from .options import (
+    Device,
+    Format,
+    IdColumn,
+    OutputFormat,
+    RowPerEvent,
+    Scores,
+    TextColumn,
+    build_wanted,
+)
 
 
 class OptionalAddress(TyperCommand):
@@ -21,7 +23,7 @@ class OptionalAddress(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         bare = (
-            "--ray=local" if arg == "--ray" and following.startswith("--") else arg
+            "--ray=local" if arg == "--ray" and _is_no_address(following) else arg
             for arg, following in zip(args, [*args[1:], "--"], strict=False)
         )
         return super().parse_args(ctx, list(bare))
@@ -30,70 +32,73 @@ class OptionalAddress(TyperCommand):
 def extract(
     inputs: Annotated[
         list[Path],
-        Argument(help=".txt, .jsonl, .json, .csv, .tsv, .spacy, a folder, or - for stdin."),
+        Argument(help=".txt, .jsonl, .csv, .xlsx and so on, a folder, or - for standard input."),
     ],
     model: Annotated[
-        str | None, Option(help="A trained pipeline. By default, the ready model.")
+        str | None, Option(help="A ready model, such as attacks.v1, or a trained pipeline.")
     ] = None,
+    roles: Annotated[
+        str | None, Option(help='Any roles, with no training, as in "buyer, price".')
+    ] = None,
+    events: Annotated[
+        list[str] | None,
+        Option("--event", help='An event type, as in "sale: buyer, price". Repeatable.'),
+    ] = None,
+    schema: Annotated[Path | None, Option(help="The roles or events, as JSON or YAML.")] = None,
     output: Annotated[
         Path | None,
-        Option(help=".jsonl, .csv, .tsv, .spacy or .html. By default, standard output."),
+        Option(help=".jsonl, .csv, .xlsx, .html and so on. By default, standard output."),
     ] = None,
+    scores: Scores = False,
+    min_score: Annotated[
+        float | None, Option(min=0, max=1, help="Drop the fillers that score lower.")
+    ] = None,
+    least_sure: Annotated[
+        int | None, Option(min=1, metavar="N", help="Keep only the N most doubtful documents.")
+    ] = None,
+    skip_bad: Annotated[
+        bool, Option("--skip-bad", help="Set bad records aside in OUTPUT.rejects.jsonl.")
+    ] = False,
     sep_factor: Annotated[
         float | None,
         Option(help="Lower finds more; higher errs less. By default, tuned."),
     ] = None,
-    precision: Annotated[str, Option(help='"auto", "float32" or "bfloat16".')] = "auto",
+    precision: Annotated[str, Option(help='"auto", "float32", "bfloat16" or "int8".')] = "auto",
     device: Device = "auto",
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
+    row_per_event: RowPerEvent = False,
+    format: Format = None,
+    output_format: OutputFormat = None,
     ray: Annotated[
         str | None,
         Option(
             metavar="[ADDRESS]",
-            help="Run on a Ray cluster, or on a local Ray. Reads and writes .jsonl or .parquet.",
+            help="Run on a Ray cluster, or on a local Ray. Reads .jsonl or .parquet.",
         ),
     ] = None,
 ) -> None:
-    """Fill a template for each text."""
-    from ..formats.options import Wanted
+    """Fill a template, or find the events, in each text."""
+    from ..pipeline.formats import assign_format
     from ..pipeline.loading import ModelChoice
+    from .extraction import Delivery, run_extraction
+    from .schemas import choose_schema
 
-    protect_inputs(output, inputs)
-    choice = ModelChoice(model, device, precision, sep_factor)
-    wanted = Wanted(template=False, text_column=text_column, id_column=id_column)
-    if ray is None:
-        _extract_here(inputs, output, choice, wanted)
-        return
-    if output is None:
-        raise InputError("--ray needs --output, a .jsonl or .parquet file.")
-    if find_spec("ray") is None:
-        raise InputError("--ray needs Ray. Install spacy-gtt with its extra [ray].")
-    from ..archives.job import extract_on_ray
+    format, output_format = assign_format(format, inputs, output_format)
+    skip_bad = skip_bad or ray is not None
+    delivery = Delivery(output, output_format, scores, min_score, least_sure, skip_bad)
+    delivery.check([*inputs, schema, Path(model) if model else None])
+    asked = choose_schema(roles, events or (), schema)
+    wanted = build_wanted(
+        template=False,
+        text_column=text_column,
+        id_column=id_column,
+        row_per_event=row_per_event,
+        format=format,
+    )
+    choice = ModelChoice(model, device, precision, sep_factor, asked)
+    run_extraction(inputs, wanted, choice, delivery, ray)
 
-    extract_on_ray(inputs, output, choice, wanted, ray)
 
-
-def _extract_here(
-    inputs: list[Path], output: Path | None, choice: "ModelChoice", wanted: "Wanted"
-) -> None:
-    from ..display.page import write_page
-    from ..display.progress import counted
-    from ..formats.json_files import write_json_lines
-    from ..pipeline import files
-    from ..pipeline.loading import fill_documents, open_pipeline
-
-    if output:
-        files.check_writable(output, (*files.OUTPUT_ENDINGS, ".html"))
-    texts = files.read_texts(inputs, wanted)
-    documents = fill_documents(open_pipeline(choice), texts)
-    # A bar would be drawn among the results if both went to the terminal.
-    if output or not sys.stdout.isatty():
-        documents = counted(documents, "Extracting")
-    if output is None:
-        with open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False) as file:
-            write_json_lines(documents, file)
-    elif output.suffix.lower() == ".html":
-        write_page(output, list(documents))
-    else:
-        files.write_documents(documents, output)
+def _is_no_address(argument: str) -> bool:
+    return argument.startswith("--") or Path(argument).is_file()

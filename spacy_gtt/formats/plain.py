@@ -1,47 +1,80 @@
 """Plain text: a file, a folder of files, or standard input."""
 
+import os
 import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError, listed, warn
 from ..templates import Document
-from .files import STDIN, open_text
-from .json_files import read_json
+from .json_files import read_values
+from .json_values import scan_json
 from .options import Wanted
+from .reading import MAX_LINE, STDIN, Reject, check_text, name_of, open_text
 
-_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*(\{|$))')
-
-
-def read_plain(path: Path, id: str) -> Document:
-    with open_text(path) as file:
-        return Document(id, file.read(), origin=str(path))
+TEXT_ENDING = ".txt"
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
 
 
-def read_folder(folder: Path) -> Iterator[Document]:
-    """Read the .txt files in and below a folder, sorted by path, which is their id."""
-    names = sorted(p.relative_to(folder) for p in folder.rglob("*") if p.is_file())
-    names = [name for name in names if not any(p.startswith(".") for p in name.parts)]
-    texts = [name for name in names if name.suffix.lower() == ".txt"]
+def read_plain(path: Path, wanted: Wanted) -> Iterator[Document | Reject]:
+    """Read a file, or the .txt files in and below a folder. A text's path is its id."""
+    if wanted.template:
+        raise InputError(f"{path} is plain text, which has no annotations. Name another file.")
+    if not path.is_dir():
+        yield _read_file(path, path)
+        return
+    names = list_files(path)
+    texts = [name for name in names if name.suffix.lower() == TEXT_ENDING]
     if not texts:
-        raise InputError(f"{folder} holds no .txt file. Name other files one by one.")
-    if others := [str(name) for name in names if name.suffix.lower() != ".txt"]:
-        warn(f"{folder}: only .txt files are read, so not {listed(others)}.")
+        raise InputError(f"{path} holds no .txt file. Name other files one by one.")
+    if others := [name_of(name) for name in names if name.suffix.lower() != TEXT_ENDING]:
+        warn(f"{path}: only .txt files are read, so not {listed(others)}.")
     for name in texts:
-        yield read_plain(folder / name, name.as_posix())
+        yield _read_file(path / name, name)
 
 
-def read_standard_input(wanted: Wanted) -> Iterator[Document]:
+def list_files(folder: Path) -> list[Path]:
+    """List the files that are not hidden, in order. Links are followed, but not in circles."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    names: list[Path] = []
+    for place, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+        here = Path(place).relative_to(folder)
+        above = {(folder / step).resolve() for step in (here, *here.parents)}
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(".") and Path(place, name).resolve() not in above
+        ]
+        names += [here / f for f in files if not f.startswith(".") and Path(place, f).is_file()]
+    return sorted(names)
+
+
+def read_standard_input(path: Path, wanted: Wanted) -> Iterator[Document | Reject]:
     """Read JSON records if the input begins like them, and otherwise one text."""
-    name = "standard input"
-    with open_text(STDIN) as file:
-        head = []
-        for line in file:
-            head.append(line)
-            if line.strip():
-                break
-        if wanted.template or _JSON_START.match("".join(head)):
-            yield from read_json(chain(head, file), name, wanted)
+    with open_text(path) as file:
+        head = ""
+        while head.strip() in ("", "{", "[") and (line := file.readline(MAX_LINE + 1)):
+            head += line
+        if wanted.template or _JSON_START.match(head):
+            yield from read_values(scan_json(file, name_of(path), head), name_of(path), wanted)
         else:
-            yield Document("stdin", "".join(chain(head, file)), origin=name)
+            yield _checked("stdin", head + file.read(MAX_LINE + 1), name_of(path))
+
+
+def _read_file(path: Path, name: Path) -> Document | Reject:
+    id = "stdin" if path == STDIN else name_of(name).replace(os.sep, "/")
+    with open_text(path) as file:
+        return _checked(id, file.read(MAX_LINE + 1), name_of(path))
+
+
+def _checked(id: str, text: str, origin: str) -> Document | Reject:
+    if len(text) > MAX_LINE:
+        return Reject(origin, f"The text has over {MAX_LINE:,} characters. Split it.")
+    try:
+        check_text(text)
+    except InputError as error:
+        return Reject(origin, str(error))
+    return Document(id, text, origin=origin)

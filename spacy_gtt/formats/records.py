@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import InputError
 from ..templates import Cats, Document, Entity, Event, Mention, Template
 
+RECORD_KEYS = {"id", "text", "meta", "template", "templates", "cats", "doubt"}
 _EVENT_KEYS = ("id", "type", "score", "template", "cats", "meta")
 
 

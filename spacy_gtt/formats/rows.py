@@ -10,6 +10,8 @@ from .cells import join_entities
 Column = tuple[str, str]
 """What a column holds, which is one of the kinds below, and its name."""
 OWN, ROLE, CATS, META = "own", "role", "cats", "meta"
+SCORE = ".score"
+"""What follows a role's name in the column of its scores."""
 
 Row = dict[Column, Any]
 

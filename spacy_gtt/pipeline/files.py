@@ -1,120 +1,80 @@
-"""Read and write documents in the format that a file's ending names."""
+"""Read and write documents, in any of the formats."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from ..errors import InputError, listed, warn
-from ..formats.files import STDIN, open_text, replacing
-from ..formats.json_files import read_json, write_json_lines
+from ..formats.cells import as_text
+from ..formats.files import check_not_special, replacing
+from ..formats.grids import MissingColumn, find_column
+from ..formats.json_values import to_json
 from ..formats.options import Wanted
-from ..formats.plain import read_folder, read_plain, read_standard_input
-from ..formats.tables import read_table, write_table
-from ..templates import Document, roles_of
-from .docbin import read_docbin, write_docbin
+from ..formats.reading import Reject
+from ..formats.records import to_record
+from ..templates import Document, Event, Template, roles_of
+from .formats import format_to_read, format_to_write
 
-_DELIMITERS = {".csv": ",", ".tsv": "\t"}
-_JSON = (".jsonl", ".ndjson", ".json")
-OUTPUT_ENDINGS = (".jsonl", *_DELIMITERS, ".spacy")
+_Holder = TypeVar("_Holder", Document, Event)
 
 
 def read_annotated(path: Path, wanted: Wanted = Wanted()) -> list[Document]:  # noqa: B008
-    """Read a whole annotated file. Every document gets every role."""
-    check_readable(path, wanted)
-    documents = list(_read(path, wanted))
-    if not documents:
-        raise InputError(f"{path} holds no documents.")
-    first: dict[str, Document] = {}
-    for document in documents:
-        if first.setdefault(document.id, document) is not document:
-            raise InputError(
-                f"{document.where}: the id {document.id!r} is already used at "
-                f"{first[document.id].where}. Give every document its own id."
-            )
-    roles = roles_of(document.template for document in documents)
-    if wanted.roles:
-        known = {role.casefold(): role for role in roles}
-        if unknown := [role for role in wanted.roles if role.casefold() not in known]:
-            raise InputError(
-                f"{path} has no role {listed(unknown)}. Its roles: {listed(roles, 30)}."
-            )
-        roles = [r if r in roles else known[r.casefold()] for r in wanted.roles]
-    chosen = [
-        item.map_templates(lambda old: {role: old[role] for role in roles if role in old})
-        for item in documents
-    ]
-    return [
-        replace(item, template={**dict.fromkeys(roles, ()), **item.template}) for item in chosen
-    ]
+    """Read a whole annotated file. Every document gets every role, unless it is `partial`."""
+    documents = _read_whole(path, wanted)
+    chosen = {name for item in documents for own in (item, *item.as_events) for name in own.cats}
+    unknown = [name for name in wanted.choices if find_column(chosen, name) is None]
+    if unknown and not wanted.partial:
+        raise InputError(f"{path} has no column or field with values of {listed(unknown)}.")
+    return documents
 
 
 def read_predictions(path: Path, wanted: Wanted) -> list[Document]:
-    """Read predictions, whose fields are `extract`'s whatever the gold file's are."""
-    return read_annotated(path, Wanted(text=False, roles=wanted.roles))
+    """Read predictions. Their fields are `extract`'s, unless a table has the gold file's."""
+    usual = Wanted(text=False, roles=wanted.roles, choices=wanted.choices, format=wanted.format)
+    if format_to_read(path, usual).is_table:
+        with suppress(MissingColumn):
+            return _read_whole(path, replace(wanted, text=False, partial=False))
+    return _read_whole(path, usual)
 
 
 def read_texts(paths: Sequence[Path], wanted: Wanted) -> Iterator[Document]:
-    """Check that the files can be read, then stream their texts in order."""
-    for path in paths:
-        check_readable(path, wanted)
-    return _noting_repeats(item for path in paths for item in _read(path, wanted))
+    """Check that the files can be read, then stream their texts. A bad record raises."""
+    return noting_repeats(accepted(read_records(paths, wanted)))
 
 
-def check_readable(path: Path, wanted: Wanted) -> None:
-    endings = [*_JSON, *_DELIMITERS, ".spacy", *([] if wanted.template else [".txt"])]
-    if path == STDIN or (path.is_dir() and not wanted.template):
-        return
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if path.is_dir() or path.suffix.lower() not in endings:
-        raise InputError(
-            f"{path} is not a kind of file that is read here. Save it as one of "
-            f"{', '.join(endings)}."
-        )
+def read_records(paths: Sequence[Path], wanted: Wanted) -> Iterator[Document | Reject]:
+    """Check that the files can be read, then stream their records, good and bad, in order."""
+    readers = [(format_to_read(path, wanted).read, path) for path in paths]
+    return (item for read, path in readers for item in read(path, wanted))
 
 
-def check_writable(path: Path, endings: Sequence[str] = OUTPUT_ENDINGS) -> None:
-    if path.is_dir() or path.suffix.lower() not in endings:
-        raise InputError(
-            f"{path} cannot be written. Name a file that ends in {', '.join(endings)}."
-        )
+def rejecting(
+    items: Iterable[Document | Reject], check: Callable[[Document], Document]
+) -> Iterator[Document | Reject]:
+    """Turn each document that fails a check into a bad record."""
+    for item in items:
+        if isinstance(item, Document):
+            try:
+                check(item)
+            except InputError as error:
+                reason = str(error).removeprefix(f"{item.where}: ")
+                item = Reject(item.where, reason, to_json(to_record(item)))
+        yield item
 
 
-def write_documents(documents: Iterable[Document], path: Path) -> None:
-    """Write documents. An earlier file stays until the new one is complete."""
-    check_writable(path)
-    ending = path.suffix.lower()
-    with replacing(path) as draft:
-        if ending == ".spacy":
-            write_docbin(documents, draft)
-        elif ending in _DELIMITERS:
-            # The byte-order mark is how Excel recognises UTF-8.
-            with draft.open("w", encoding="utf-8-sig", newline="") as file:
-                write_table(documents, file, _DELIMITERS[ending])
-        else:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                write_json_lines(documents, file)
+def accepted(items: Iterable[Document | Reject], remedy: str = "") -> Iterator[Document]:
+    """Yield the documents, and raise at the first bad record."""
+    for item in items:
+        if isinstance(item, Reject):
+            raise InputError(f"{item} {remedy}".strip())
+        yield item
 
 
-def _read(path: Path, wanted: Wanted) -> Iterator[Document]:
-    ending = path.suffix.lower()
-    if path == STDIN:
-        yield from read_standard_input(wanted)
-    elif path.is_dir():
-        yield from read_folder(path)
-    elif ending == ".txt":
-        yield read_plain(path, path.as_posix())
-    elif ending == ".spacy":
-        yield from read_docbin(path, wanted)
-    else:
-        read = read_table if ending in _DELIMITERS else read_json
-        with open_text(path) as file:
-            yield from read(file, str(path), wanted)
-
-
-def _noting_repeats(documents: Iterable[Document]) -> Iterator[Document]:
+def noting_repeats(documents: Iterable[Document]) -> Iterator[Document]:
+    """Pass documents through, and report at the end those whose id came before."""
     count, first = 0, ""
     # A temporary database keeps the ids on disk, so that memory stays flat.
     with closing(sqlite3.connect("")) as seen:
@@ -125,3 +85,88 @@ def _noting_repeats(documents: Iterable[Document]) -> Iterator[Document]:
             yield item
     if count:
         warn(f"{count} documents repeat an earlier id, first {first}. All were kept.")
+
+
+def check_writable(path: Path, endings: Sequence[str]) -> None:
+    """Check an output that holds no documents, such as a page."""
+    check_not_special(path)
+    if path.is_dir() or path.suffix.lower() not in endings:
+        raise InputError(
+            f"{path} cannot be written. Name a file that ends in {', '.join(endings)}."
+        )
+
+
+def write_documents(
+    documents: Iterable[Document], path: Path, format: str | None = None, scores: bool = False
+) -> None:
+    """Write documents. An earlier file stays until the new one is complete.
+
+    A table has columns of confidences only with `scores`. Other formats always keep them.
+    """
+    chosen = format_to_write(path, format)
+    if chosen.is_table and not scores:
+        documents = map(_without_scores, documents)
+    assert chosen.write
+    with replacing(path) as draft:
+        chosen.write(documents, draft)
+
+
+def _read_whole(path: Path, wanted: Wanted) -> list[Document]:
+    documents = list(accepted(read_records([path], wanted)))
+    if not documents:
+        raise InputError(f"{path} holds no documents.")
+    first: dict[str, Document] = {}
+    for document in documents:
+        if first.setdefault(document.id, document) is not document:
+            raise InputError(
+                f"{document.where}: the id {document.id!r} is already used at "
+                f"{first[document.id].where}. Give every document its own id."
+            )
+    roles = _choose_roles(roles_of(item.template for item in documents), path, wanted)
+
+    def keep(template: Template) -> Template:
+        return {role: template[role] for role in roles if role in template}
+
+    blank: Template = {} if wanted.partial else dict.fromkeys(roles, ())
+    kept = (_with_choices(item.map_templates(keep), wanted.choices) for item in documents)
+    return [replace(item, template={**blank, **item.template}) for item in kept]
+
+
+def _choose_roles(roles: list[str], path: Path, wanted: Wanted) -> list[str]:
+    if not wanted.roles:
+        return roles
+    found = {role: role if role in roles else find_column(roles, role) for role in wanted.roles}
+    unknown = [role for role, name in found.items() if name is None]
+    if unknown and not (wanted.partial and any(found.values())):
+        raise InputError(f"{path} has no role {listed(unknown)}. Its roles: {listed(roles, 30)}.")
+    return [name for name in found.values() if name]
+
+
+def _with_choices(document: Document, choices: Sequence[str]) -> Document:
+    """Move the fields that are choices from meta to cats, in the document and its events."""
+
+    def move(holder: _Holder) -> _Holder:
+        meta, cats = dict(holder.meta), dict(holder.cats)
+        for name in filter(None, (find_column(holder.meta, choice) for choice in choices)):
+            if isinstance(value := meta.pop(name, None), list | Mapping):
+                raise InputError(
+                    f"{document.where}: the choice {name!r} takes one value, but has {value!r}."
+                )
+            if shown := as_text(value).strip():
+                cats[name] = shown
+        return replace(holder, meta=meta, cats=cats)
+
+    if not choices:
+        return document
+    return replace(move(document), events=document.events and tuple(map(move, document.events)))
+
+
+def _without_scores(document: Document) -> Document:
+    def change(template: Template) -> Template:
+        return {
+            role: tuple(tuple(replace(m, score=None) for m in entity) for entity in entities)
+            for role, entities in template.items()
+        }
+
+    events = document.events and tuple(replace(event, score=None) for event in document.events)
+    return replace(document, events=events).map_templates(change)
