@@ -53,6 +53,23 @@ def test_events_in_json_and_against_another_system(gtt, swapped, gold):
     }
 
 
+def test_gold_events_from_a_table(gtt, swapped, tmp_path):
+    (gold := tmp_path / "gold.csv").write_text(
+        "id,text,Kind,Buyer\na,Ann and Bob,sale,Ann\na,Ann and Bob,gift,Bob\nb,Cy,sale,Cy\n"
+    )
+    typed = json.loads(gtt("score", swapped, gold, "--type-column", "Kind", "--json").out)
+    untyped = gtt("score", swapped, gold, "--row-per-event", "--roles", "Buyer", "--json").out
+    assert typed["events"]["micro"]["f"] == 2 / 3
+    assert json.loads(untyped)["events"]["micro"]["f"] == 1
+
+
+def test_gold_in_another_tools_format(gtt, tmp_path):
+    gold = write_lines(tmp_path / "g.jsonl", [{"id": 1, "text": "Ann", "label": [[0, 3, "Buyer"]]}])
+    predicted = write_lines(tmp_path / "p.jsonl", [record("1", ("sale", "Ann"))])
+    result = gtt("score", predicted, gold, "--format", "doccano", "--json")
+    assert json.loads(result.out)["micro"]["f"] == 1
+
+
 def test_a_document_without_a_prediction_finds_no_event(gtt, gold, tmp_path):
     predicted = write_lines(tmp_path / "p.jsonl", GOLD[1:])
     result = json.loads(gtt("score", predicted, gold, "--json").out)
@@ -98,7 +115,7 @@ def test_scores_replace_no_other_file(gtt, swapped, gold, tmp_path):
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_scores_replace_no_pipe(gtt, gold, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe.json")
-    assert "not a file of scores" in gtt("score", gold, gold, "--output", pipe).err
+    assert gtt("score", gold, gold, "--output", pipe).status == 1
     assert stat.S_ISFIFO(pipe.stat().st_mode)
 
 

@@ -7,11 +7,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .options import (
+    Choice,
+    Format,
     IdColumn,
     Matching,
     Roles,
+    RowPerEvent,
     SpansKey,
     TextColumn,
+    TypeColumn,
+    build_wanted,
     protect_inputs,
     split_roles,
 )
@@ -37,18 +42,31 @@ def score(
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
     spans_key: SpansKey = None,
+    type_column: TypeColumn = None,
+    row_per_event: RowPerEvent = False,
+    choices: Choice = None,
+    format: Format = None,
 ) -> None:
     """Score predicted templates against gold ones with CEAF-TF, and their events too."""
     from ..display.score_report import ScoreReport, check_replaceable
     from ..formats.files import replacing
-    from ..formats.options import Wanted
     from ..metrics.pairing import pair_by_id
     from ..pipeline.files import read_annotated, read_predictions
 
     protect_inputs(output, [predicted, gold, against])
     if output:
         check_replaceable(output)
-    wanted = Wanted(False, True, text_column, id_column, split_roles(roles), spans_key)
+    wanted = build_wanted(
+        text=False,
+        text_column=text_column,
+        id_column=id_column,
+        roles=roles,
+        spans_key=spans_key,
+        type_column=type_column,
+        row_per_event=row_per_event,
+        choices=choices,
+        format=format,
+    )
     answers = read_annotated(gold, wanted)
     ours = pair_by_id(read_predictions(predicted, wanted), answers)
     rival = pair_by_id(read_predictions(against, wanted), answers) if against else None

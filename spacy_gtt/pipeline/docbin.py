@@ -10,11 +10,11 @@ import srsly
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..errors import InputError, listed, warn
+from ..errors import InputError, listed
 from ..formats.options import Wanted
 from ..formats.records import brief, group_spans
+from ..formats.spans import placed
 from ..templates import Document
-from ..words import place_all
 from .details import format_1_fit, key_of
 from .spans import Stored, read_group
 from .storage import (
@@ -49,12 +49,8 @@ def write_docbin(documents: Iterable[Document], path: Path) -> None:
     """Write Docs, with each document's id and meta in `user_data`."""
     tokenizer = spacy.blank("en").tokenizer
     docs = DocBin(store_user_data=True)
-    for document in documents:
-        placed, missing = place_all(document)
-        if missing:
-            strings = listed(mention.text for _, mention in missing)
-            warn(f"{document.where}: not whole words of the text, and so left out: {strings}.")
-        doc = annotate(tokenizer(document.text), placed)
+    for document in placed(documents):
+        doc = annotate(tokenizer(document.text), document)
         doc.user_data.update(id=document.id, meta=_storable_meta(document))
         docs.add(doc)
     docs.to_disk(path)
