@@ -1,5 +1,7 @@
 """What the review page is told about events and their verdicts."""
 
+import cProfile
+import pstats
 from dataclasses import replace
 
 import pytest
@@ -72,3 +74,21 @@ def test_a_document_without_a_prediction_misses_its_events():
         contents = page_contents([GOLD], [GOLD, replace(GOLD, id="b")], "paper")
     kinds = [[event["kind"] for event in item["work"]["events"]] for item in contents["documents"]]
     assert kinds == [["matched", "matched"], ["missed", "missed"]]
+
+
+@pytest.mark.parametrize("has_events", [False, True])
+def test_ten_times_the_text_and_entities_take_about_ten_times_the_calls(has_events):
+    def count_calls(n_words):
+        words = [f"w{n}" for n in range(n_words)]
+
+        def side(length):
+            spans = (" ".join(words[n : n + length]) for n in range(0, n_words, 40))
+            events = (event("sale", Item=[span]) for span in spans)
+            whole = Document("a", " ".join(words)).with_events(events)
+            return [whole if has_events else replace(whole, events=None)]
+
+        profile = cProfile.Profile()
+        profile.runcall(page_contents, side(1), side(2), "paper")
+        return pstats.Stats(profile).total_calls
+
+    assert count_calls(40_000) < 15 * count_calls(4_000)

@@ -25,7 +25,7 @@ def page_contents(
     """Describe documents, judged against the gold ones with the same ids if given."""
     everything = [*documents, *(gold or ())]
     events = [event for document in everything for event in document.events or ()]
-    roles = roles_of(item.template for item in (*everything, *events))
+    roles = roles_of([item.template for item in everything] + [item.template for item in events])
     if gold is None:
         shown = [(document, plain_cards(document)) for document in documents]
     else:

@@ -30,6 +30,22 @@ def test_a_page_with_gold_is_corrected_into_a_file_for_training(reviewer, gtt, g
     assert read_annotated(download) == DOCUMENTS[1:3]
 
 
+def test_a_table_with_a_row_for_each_event_keeps_its_types_and_choices(reviewer, gtt, tmp_path):
+    table, text = tmp_path / "deals.csv", "Acme bought a boat. Zeta rented a mill."
+    table.write_text(f"text,kind,Buyer,Outcome\n{text},sale,Acme,done\n{text},rent,Zeta,foiled\n")
+    flags = ["--type-column", "kind", "--choice", "Outcome"]
+    gtt("view", table, *flags, "--output", tmp_path / "page.html")
+    reviewer.open(tmp_path / "page.html")
+    assert reviewer.cards() == [{"Buyer": ["Acme"]}, {"Buyer": ["Zeta"]}]
+    reviewer.page.select_option("#type", "rent")
+    assert reviewer.texts(".row:not(.aside) .string") == ["Zeta"]
+    [document] = read_annotated(reviewer.download(everything=True))
+    assert [(event.type, event.cats) for event in document.events] == [
+        ("sale", {"Outcome": "done"}),
+        ("rent", {"Outcome": "foiled"}),
+    ]
+
+
 def test_a_notebooks_frame_shows_events_and_downloads_corrections(reviewer):
     doc = spacy.blank("en")("Zeta bought a mill.")
     with pytest.raises(InputError, match="Doc 1 has no template"):
