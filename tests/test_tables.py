@@ -152,6 +152,7 @@ def test_events_and_scores_survive_a_table(tmp_path, ending):
 @pytest.mark.parametrize("ending", TABLES)
 def test_no_column_changes_its_kind_in_a_round_trip(tmp_path, ending):
     meta = {"city": "Paris", "notes": "", "url": "u", "Who": "x", "text": "y", "id": "z"}
+    meta |= {"url.score": "7", "Who.score": "0.5"}
     template = {"Who": ((Mention("Ann"),),), "Text": ((Mention("left"),),), "None": ()}
     documents = [Document("1", "Ann left Paris", template, meta)]
     write_documents(documents, tmp_path / f"a{ending}")
@@ -219,3 +220,17 @@ def test_flat_rows():
         (1, "Item", "boat", 15),
         (2, "Buyer", "Bob", 27),
     ]
+
+
+def test_types_and_numbers_as_people_type_them(tmp_path):
+    rows = ["text,type,Dead", "a 26,Sale.,26.0", "a\xa026,sale,", "b 2.0,sale,2.0", "```"]
+    path = saved(tmp_path, "a.csv", "\n".join(rows))
+    with pytest.warns(InputWarning, match=r"'Sale\.' are read as 'sale'"):
+        first, second = read_annotated(path, Wanted(row_per_event=True))
+    assert events_of(first) == [("sale", {"Dead": ["26"]}), ("sale", {})]
+    assert events_of(second) == [("sale", {"Dead": ["2.0"]})]
+
+
+def test_a_table_that_only_resembles_ours_stays_merged(tmp_path):
+    [document] = read_annotated(saved(tmp_path, "a.csv", "id,event,type,text\n1,fair,pdf,A fair\n"))
+    assert (document.events, filled(document.template)) == (None, {"event": ["fair"]})

@@ -13,6 +13,7 @@ from .json_values import to_json
 
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
+_PADDED = re.compile(r"\d+\.0")
 _NO_SCORE = "-"
 
 
@@ -75,8 +76,13 @@ def split_entities(cell: str, text: str) -> tuple[Entity, ...]:
         parts = split(string, ", ")
         return parts if len(parts) > 1 and all(find_all(text, p) for p in parts) else [string]
 
+    def as_typed(name: str) -> str:
+        """pandas writes 26 as 26.0 once its column has a gap."""
+        is_padded = _PADDED.fullmatch(name) and not find_all(text, name)
+        return name[:-2] if is_padded and find_all(text, name[:-2]) else name
+
     names = [
-        name
+        as_typed(name)
         for line in cell.splitlines()
         if line.strip(" -\u2013\u2014")  # A dash means "none".
         for part in split(line, "[|;]")

@@ -1,5 +1,6 @@
 """A table as a grid of cells, whichever file holds it: its header, and its rows by column."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from .rows import column_key
 
 HEAD_ROWS = 30
 """How far down a header is looked for."""
+
+_EVENT_NUMBER = re.compile(r"\s*(\d+(\.0)?|event)?\s*")
 
 
 class MissingColumn(InputError):
@@ -55,13 +58,19 @@ class Layout:
     has_our_events: bool
 
     @classmethod
-    def of(cls, grid: Grid, wanted: Wanted) -> "Layout":
+    def of(cls, grid: Grid, head: Iterable[Line | Reject], wanted: Wanted) -> "Layout":
+        """Find the columns. `head` has the first rows, which tell our own table of events."""
         header = [column.strip() for column in grid.header]
         keys = Counter(column_key(column) for column in header if column)
         if twice := sorted(key for key, count in keys.items() if count > 1):
             raise InputError(f"{grid.name} has two columns named {listed(twice)}. Rename one.")
         # A spreadsheet program drops our marks when it saves, but keeps the columns.
-        has_our_events = header[:2] == ["id", "event"] and {"type", "text"} <= {*header}
+        numbers = (cell for line in head if isinstance(line, Line) for cell in line.cells[1:2])
+        has_our_events = (
+            header[:2] == ["id", "event"]
+            and {"type", "text"} <= {*header}
+            and all(map(_EVENT_NUMBER.fullmatch, numbers))
+        )
 
         def find(given: str | None, usual: str) -> str | None:
             if given and given != usual and not (grid.is_ours or has_our_events):
@@ -104,6 +113,8 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Wanted, is_ours: bool) ->
 
 
 def no_header(name: str, beginning: str, wanted: Wanted) -> MissingColumn:
+    if not beginning:
+        return MissingColumn(f"{name} is empty. Export it again.")
     return MissingColumn(
         f"{name} has no column {wanted.text_column!r}; it begins with {beginning[:200]!r}. "
         "Name the column with the texts with --text-column."
@@ -127,7 +138,7 @@ def records_of(grid: Grid, layout: Layout) -> Iterator[Record | Reject]:
                 "around cells that hold the delimiter."
             )
             yield Reject(line.origin, error, to_json(line.cells))
-        elif filled:
+        elif filled not in ([], ["```"]):  # A table copied from Markdown ends in its fence.
             pairs = enumerate(zip_longest(header, line.cells, fillvalue=""), 1)
             cells = {
                 name or f"column {i}": cell for i, (name, cell) in pairs if name or cell.strip()

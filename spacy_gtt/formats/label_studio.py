@@ -90,7 +90,7 @@ def _spans(regions: Iterable[Any], text: str, notes: set[str]) -> Iterator[dict[
         span = {"start": start, "end": end}
         if string is not None:
             for left, right in [(start, end), (offsets.to_points(start), offsets.to_points(end))]:
-                found = text[left:right]
+                found = text[int(left) : int(right)]
                 if string in (found, found.strip(), found.replace("\n", "\\n")):
                     span = {"start": left, "end": right, "text": found}
                     break

@@ -68,8 +68,8 @@ def parse_mention(value: Any, text: str | None) -> Mention:
         whole = type(start) is int and type(end) is int
         if not whole or not 0 <= start < end <= (end if text is None else len(text)):
             raise InputError(
-                f"The offsets {start!r} to {end!r} of {brief(string)} are not a part of "
-                "the text. Give whole numbers with start before end, or neither."
+                f"The offsets {start!r} to {end!r} of {brief(string or fields.get('label'))} are "
+                "not a part of the text. Give whole numbers with start before end, or neither."
             )
         if text is not None and string is None:
             string = text[start:end]

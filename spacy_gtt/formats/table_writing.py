@@ -61,11 +61,12 @@ def _header(
     names = name_columns([*columns, *([(OWN, "score"), (OWN, "event.id")] if has_events else [])])
     has_scores = any(filled for (kind, _), filled in is_filled.items() if kind == _SCORES)
     taken = set(names.values())
+    of_scores = {shown + SCORE for (kind, _), shown in names.items() if kind == ROLE}
     header = {}
     for column in columns:
         (kind, name), shown = column, names[column]
-        looks_like_a_role = kind == META and shown == name and quotes[name].is_role
-        if looks_like_a_role and f"{META}.{name}" not in taken:
+        is_mistakable = kind == META and (quotes[name].is_role or name in of_scores)
+        if is_mistakable and shown == name and f"{META}.{name}" not in taken:
             shown = f"{META}.{name}"
         header[column] = shown
         if kind == ROLE and has_scores:

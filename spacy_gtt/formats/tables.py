@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from ..errors import InputError, listed, warn
 from ..templates import Document, Event, Template, merge_events
 from .cells import Quotes, parse_score, split_entities, with_scores
-from .grids import Grid, Layout, Record, find_column, records_of, require_column
+from .grids import HEAD_ROWS, Grid, Layout, Record, find_column, records_of, require_column
 from .json_values import to_json
 from .options import Wanted
 from .reading import Reject
@@ -27,8 +27,10 @@ class _Columns:
 
 def read_table(grid: Grid, wanted: Wanted) -> Iterator[Document | Reject]:
     """Read texts lazily. Annotations are read at once, since rows may be merged."""
-    layout = Layout.of(grid, wanted)
-    records = records_of(grid, layout)
+    lines = iter(grid.lines)
+    head = list(islice(lines, HEAD_ROWS))
+    layout = Layout.of(grid, head, wanted)
+    records = records_of(replace(grid, lines=chain(head, lines)), layout)
     if not wanted.template:
         yield from _texts(records, layout)
         return
@@ -41,6 +43,8 @@ def read_table(grid: Grid, wanted: Wanted) -> Iterator[Document | Reject]:
     if rows:
         columns = _sort_columns(rows, grid.name, layout, wanted)
         groups = _group(_fill_down(rows, columns, grid.name, layout), layout)
+        if wanted.text and (blank := [first.id for first, *_ in groups if not first.text.strip()]):
+            warn(f"{grid.name}: the documents {listed(blank)} have no text.")
         if layout.has_events:
             yield from _with_events(groups, columns, layout)
         else:
@@ -72,7 +76,7 @@ def _sort_columns(rows: Sequence[Record], name: str, layout: Layout, wanted: Wan
     own = {layout.type, *(_OUR_EVENT_COLUMNS if layout.has_our_events else ())}
     every = dict.fromkeys(column for row in rows for column in row.cells)
     scores = {column + SCORE for column in every}
-    rest = [column for column in every if column not in own and column not in scores]
+    rest = [column for column in every if column not in own]
 
     def named(names: Sequence[str], kind: str) -> list[str]:
         found = [find_column(rest, f"{kind}.{n}") or find_column(rest, n) for n in names]
@@ -85,7 +89,7 @@ def _sort_columns(rows: Sequence[Record], name: str, layout: Layout, wanted: Wan
     rest = [column for column in rest if column not in cats]
     roles = named(wanted.roles, ROLE)
     if not roles:
-        possible = [column for column in rest if not column.startswith(f"{META}.")]
+        possible = [c for c in rest if not c.startswith(f"{META}.") and c not in scores]
         roles = [column for column in possible if _is_role(column, rows)]
         if not (roles or cats or layout.type):
             raise InputError(f"No column of {name} quotes its texts. Give --roles.")
@@ -94,7 +98,8 @@ def _sort_columns(rows: Sequence[Record], name: str, layout: Layout, wanted: Wan
                 f"{name}: the roles are {listed(roles, 30) or 'none'}, and not {listed(others)}, "
                 "going by which columns quote the texts. Give --roles to choose."
             )
-    meta = [column for column in rest if column not in roles]
+    used = {*roles, *(role + SCORE for role in roles)}
+    meta = [column for column in rest if column not in used]
     return _Columns(*map(_without_prefix, (roles, cats, meta), (ROLE, CATS, META)))
 
 
@@ -136,7 +141,9 @@ def _document_key(row: Record | Reject, layout: Layout) -> tuple[str, str] | Non
     if isinstance(row, Reject):
         return None
     by_text = layout.has_events and not layout.has_our_events
-    if row.text and (by_text or not layout.id):
+    if row.text and by_text:
+        return "", " ".join(row.text.split())
+    if row.text and not layout.id:
         return "", row.text
     return (row.id, row.text) if row.id else None
 

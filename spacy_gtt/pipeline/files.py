@@ -15,6 +15,7 @@ from ..formats.json_values import to_json
 from ..formats.options import Wanted
 from ..formats.reading import Reject
 from ..formats.records import to_record
+from ..formats.spellings import spelt_alike
 from ..templates import Document, Event, Template, roles_of
 from .formats import format_to_read, format_to_write
 
@@ -24,7 +25,8 @@ _Holder = TypeVar("_Holder", Document, Event)
 def read_annotated(path: Path, wanted: Wanted = Wanted()) -> list[Document]:  # noqa: B008
     """Read a whole annotated file. Every document gets every role, unless it is `partial`."""
     documents = _read_whole(path, wanted)
-    chosen = {name for item in documents for own in (item, *item.as_events) for name in own.cats}
+    chosen = {name for item in documents for name in item.cats}
+    chosen |= {name for item in documents for event in item.as_events for name in event.cats}
     unknown = [name for name in wanted.choices if find_column(chosen, name) is None]
     if unknown and not wanted.partial:
         raise InputError(f"{path} has no column or field with values of {listed(unknown)}.")
@@ -129,7 +131,8 @@ def _read_whole(path: Path, wanted: Wanted) -> list[Document]:
 
     blank: Template = {} if wanted.partial else dict.fromkeys(roles, ())
     kept = (_with_choices(item.map_templates(keep), wanted.choices) for item in documents)
-    return [replace(item, template={**blank, **item.template}) for item in kept]
+    whole = [replace(item, template={**blank, **item.template}) for item in kept]
+    return spelt_alike(whole, str(path))
 
 
 def _choose_roles(roles: list[str], path: Path, wanted: Wanted) -> list[str]:
