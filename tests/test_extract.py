@@ -122,6 +122,8 @@ def test_a_terminated_command_leaves_no_draft(gtt, news, tmp_path, monkeypatch):
 
 def test_format_goes_to_the_file_that_it_describes(gtt, news, tmp_path):
     assert gtt("extract", news, "--format", "tsv").out.startswith('\ufeff"id"\t"event"')
+    table = saved(tmp_path, "table.txt", "id\ttext\nb\tIt was a quiet day.\n")
+    assert json.loads(gtt("extract", table, "--format", "tsv").out)["id"] == "b"
     for name, ending in [("doccano", ".jsonl"), ("label-studio", ".json")]:
         export, back = tmp_path / f"{name}{ending}", tmp_path / "back.jsonl"
         assert gtt("extract", news, "--output", export, "--format", name).status == 0

@@ -54,7 +54,6 @@ def convert(
             for ending in (".jsonl", ".spacy")
         }
     else:
-        format, output_format = assign_format(format, [source], output_format)
         wanted = build_wanted(
             text_column=text_column,
             id_column=id_column,
@@ -66,6 +65,7 @@ def convert(
             partial=partial,
             format=format,
         )
+        wanted, output_format = assign_format(wanted, [source], output_format)
         needs_offsets = format_to_write(dest, output_format).needs_offsets
         documents = read_annotated(source, wanted)
         results = {dest: list(placed(documents)) if needs_offsets else documents}

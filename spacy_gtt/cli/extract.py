@@ -42,7 +42,11 @@ def extract(
     ] = None,
     events: Annotated[
         list[str] | None,
-        Option("--event", help='An event type, as in "sale: buyer, price". Repeatable.'),
+        Option(
+            "--event",
+            metavar="TYPE:ROLES",
+            help='An event type, as in "sale: buyer, price". Repeatable.',
+        ),
     ] = None,
     schema: Annotated[Path | None, Option(help="The roles or events, as JSON or YAML.")] = None,
     output: Annotated[
@@ -84,11 +88,6 @@ def extract(
     from .extraction import Delivery, run_extraction
     from .schemas import choose_schema
 
-    format, output_format = assign_format(format, inputs, output_format)
-    skip_bad = skip_bad or ray is not None
-    delivery = Delivery(output, output_format, scores, min_score, least_sure, skip_bad)
-    delivery.check([*inputs, schema, Path(model) if model else None])
-    asked = choose_schema(roles, events or (), schema)
     wanted = build_wanted(
         template=False,
         text_column=text_column,
@@ -96,6 +95,11 @@ def extract(
         row_per_event=row_per_event,
         format=format,
     )
+    wanted, output_format = assign_format(wanted, inputs, output_format)
+    skip_bad = skip_bad or ray is not None
+    delivery = Delivery(output, output_format, scores, min_score, least_sure, skip_bad)
+    delivery.check([*inputs, schema, Path(model) if model else None])
+    asked = choose_schema(roles, events or (), schema)
     choice = ModelChoice(model, device, precision, sep_factor, asked)
     run_extraction(inputs, wanted, choice, delivery, ray)
 

@@ -34,7 +34,9 @@ RowPerEvent = Annotated[
 ]
 Choice = Annotated[
     list[str] | None,
-    Option("--choice", help="A column or field whose value is chosen, not quoted. Repeatable."),
+    Option(
+        "--choice", metavar="NAME", help="A column whose value is chosen, not quoted. Repeatable."
+    ),
 ]
 Partial = Annotated[
     bool,
@@ -47,7 +49,9 @@ Format = Annotated[
         help="The format, where the ending cannot tell: label-studio, doccano, jsonl, csv, ...",
     ),
 ]
-OutputFormat = Annotated[str | None, Option(help="The format to write, whatever the ending.")]
+OutputFormat = Annotated[
+    str | None, Option(help="The format to write, if --format is the input's.")
+]
 Scores = Annotated[bool, Option("--scores", help="Add the confidences to a table.")]
 Device = Annotated[str, Option(help='"auto" (a GPU if there is one), "cpu" or "cuda:N".')]
 Matching = Annotated[

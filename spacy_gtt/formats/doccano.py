@@ -37,7 +37,7 @@ def to_spans(record: Mapping[str, Any], wanted: Wanted, notes: set[str]) -> dict
         spans.append(
             {"start": offsets.to_points(start), "end": offsets.to_points(end), "label": label}
         )
-        if spans[-1]["end"] != end and wanted.format != NAME:
+        if spans[-1]["end"] != end and (wanted.format or "").lower() != NAME:
             notes.add(_ASSUMED)
     return rest | {"spans": spans}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -123,36 +123,35 @@ def format_to_write(path: Path, name: str | None = None, more: Iterable[str] = (
 
 
 def assign_format(
-    name: str | None, inputs: Iterable[Path], output_name: str | None
-) -> tuple[str | None, str | None]:
-    """Give a command's --format to the inputs if it describes one, and else to the output."""
-    if name is None or output_name:
-        return name and format_named(name).name, output_name
-    format = format_named(name)
+    wanted: Wanted, inputs: Iterable[Path], output_name: str | None
+) -> tuple[Wanted, str | None]:
+    """Leave a command's --format to the inputs if it describes one, or give it to the output."""
+    if wanted.format is None or output_name:
+        return wanted, output_name
+    format = format_named(wanted.format)
+    if any(_describes(format, path, wanted) for path in inputs if not path.is_dir()):
+        return wanted, None
+    return replace(wanted, format=None), format.name
 
-    def describes(path: Path) -> bool:
-        usual = _by_ending(path)
-        if path.is_dir():
-            return False
-        if usual is None or (usual is _PLAIN and format.is_table):
-            return True
-        if format.name in _TOOLS:
-            return usual.read is read_json and _tool_that_wrote(path) == format.name
-        return format.fits(path)
 
-    return (format.name, None) if any(map(describes, inputs)) else (None, format.name)
+def _describes(format: Format, path: Path, wanted: Wanted) -> bool:
+    usual = _by_ending(path)
+    if usual is None or not path.is_file():
+        return usual is None
+    with suppress(InputError):
+        if format.name in _TOOLS and usual.read in (read_json, read_plain):
+            with open_text(path) as file:
+                values = (item for item in scan_json(file, "") if isinstance(item, Value))
+                return tool_of(next(values, Value(0, None)).content) == format.name
+        if usual is _PLAIN:  # Spreadsheets save tables as .txt too.
+            return isinstance(
+                next(format.read(path, replace(wanted, template=False)), None), Document
+            )
+    return format.name not in _TOOLS and format.fits(path)
 
 
 def _by_ending(path: Path) -> Format | None:
     return next((format for format in FORMATS if format.fits(path)), None)
-
-
-def _tool_that_wrote(path: Path) -> str | None:
-    if path.is_file():
-        with suppress(InputError), open_text(path) as file:
-            values = (item for item in scan_json(file, "") if isinstance(item, Value))
-            return tool_of(next(values, Value(0, None)).content)
-    return None
 
 
 def _endings(formats: Iterable[Format]) -> str:
