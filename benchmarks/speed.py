@@ -3,12 +3,15 @@
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from . import systems
 from .measuring import alone, dev_texts, memory_mb, print_header, print_row, seconds
 
-N_LATENCIES = 7
+N_LATENCIES = 5
+ROLES = ["attacker", "responsible organization", "physical target", "victim name", "weapon"]
 
 
 def one_window_texts() -> list[str]:
@@ -26,37 +29,44 @@ def measure(
     run(texts[:1])
     first = time.time() - launched
     total = seconds(run, texts)
-    latencies = [seconds(run, [text]) for text in texts[:N_LATENCIES]] if texts[1:] else [total]
+    latencies = [seconds(run, [text]) for text in texts[:N_LATENCIES]]
     return len(texts) / total, median(latencies), memory_mb(), first
+
+
+def save_ready(folder: str) -> None:
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("gtt_template_filler")
+    nlp.to_disk(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--documents", type=int, help="use only this many texts")
+    parser.add_argument("--precisions", nargs="*", default=["float32"], help="beside auto")
     parser.add_argument("--network-only", action="store_true", help="need no spaCy")
     options = parser.parse_args()
-    texts = alone(one_window_texts)
-    # The paper's procedure costs the same for every text, so one is enough.
-    rows = [
-        ("ours, without spaCy", systems.network, texts)
-        if options.network_only
-        else ("our default `nlp.pipe`", systems.pipeline, texts),
-        ("our bare encoder: the floor", systems.floor, texts),
-        ("one stock float32 `BertModel` pass", systems.stock, texts),
-        ("the paper's procedure", systems.paper, texts[:1]),
-    ]
-    if not options.network_only:
-        rows.append(("spancat on spacy-transformers", systems.spancat, texts))
-    print(f"{len(texts)} documents on {options.device}")
-    print_header(
-        "system", "documents/s", "our speed ÷ its", "latency", "peak memory", "first result"
-    )
-    ours = None
-    for name, build, own_texts in rows:
-        rate, latency, memory, first = alone(measure, build, options.device, own_texts, time.time())
-        ours = ours or rate
-        cells = f"{latency:.3f} s", f"{memory} MB", f"{first:.1f} s"
-        print_row(name, f"{rate:.3g}", f"{ours / rate:.3g}", *cells)
+    texts = alone(one_window_texts)[: options.documents]
+    ours = systems.network if options.network_only else systems.pipeline
+    rows = {"one stock float32 `BertModel` pass": systems.stock, "muc4.v1": ours}
+    rows |= {f"muc4.v1 in {name}": partial(ours, precision=name) for name in options.precisions}
+    rows["attacks.v1, with events"] = partial(ours, pretrained="attacks.v1")
+    with TemporaryDirectory() as folder:
+        if not options.network_only:
+            alone(save_ready, folder)
+            rows["general.v1, five roles"] = partial(ours, roles=ROLES)
+            rows["muc4.v1 as a saved pipeline"] = partial(systems.saved_pipeline, folder=folder)
+            rows["spancat on spacy-transformers"] = systems.spancat
+        print(f"{len(texts)} documents on {options.device}")
+        print_header("system", "documents/s", "÷ stock", "latency", "peak memory", "first result")
+        stock = None
+        for name, build in rows.items():
+            rate, latency, memory, first = alone(measure, build, options.device, texts, time.time())
+            stock = stock or rate
+            cells = f"{latency:.2f} s", f"{memory} MB", f"{first:.1f} s"
+            print_row(name, f"{rate:.3g}", f"{rate / stock:.2f}", *cells)
 
 
 if __name__ == "__main__":

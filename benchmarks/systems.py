@@ -7,47 +7,41 @@ with a pipeline import spaCy.
 from collections.abc import Callable
 from typing import Any
 
-from spacy_gtt.settings import DEFAULT_ENCODER, Recipe
+from spacy_gtt.settings import DEFAULT_ENCODER, ModelConfig
+from spacy_gtt.templates import Document
 
 Run = Callable[[list[str]], Any]
 
 
-def pipeline(device: str, precision: str = "auto") -> Run:
+def pipeline(device: str, **config: Any) -> Run:
     import spacy
 
     nlp = spacy.blank("en")
-    nlp.add_pipe("gtt_template_filler", config={"precision": precision, "device": device})
+    nlp.add_pipe("gtt_template_filler", config={"device": device, **config})
     return lambda texts: list(nlp.pipe(texts))
 
 
-def ready_model(device: str) -> Any:
-    from spacy_gtt.model.ready import load_ready
+def saved_pipeline(device: str, folder: str) -> Run:
+    import spacy
 
-    extractor = load_ready("muc4.v1", Recipe())
+    nlp = spacy.load(folder, config={"components.gtt_template_filler.device": device})
+    return lambda texts: list(nlp.pipe(texts))
+
+
+def ready_model(device: str, name: str = "muc4.v1") -> Any:
+    from spacy_gtt.model.ready import Ready
+
+    extractor = Ready.named(name).load(ModelConfig())
     extractor.network.to(device)
     return extractor
 
 
-def network(device: str) -> Run:
-    return ready_model(device).predict
+def network(device: str, pretrained: str = "muc4.v1", precision: str = "auto") -> Run:
+    extractor = ready_model(device, pretrained)
+    return lambda texts: extractor.predict([Document("", text) for text in texts], None, precision)
 
 
-def floor(device: str) -> Run:
-    """Tokenize and encode in our precision and batches, with no cache and no decoding."""
-    from spacy_gtt.network.cache import encode
-    from spacy_gtt.network.precision import choose_dtype
-
-    extractor = ready_model(device)
-    converted = extractor.converted(choose_dtype("auto", extractor.network.device))
-
-    def run(texts: list[str]) -> float:
-        sources = [source for text in texts for source in extractor.read(text)]
-        return encode(converted, sorted(sources, key=len, reverse=True))[-1].sum().item()
-
-    return run
-
-
-def stock(device: str, passes: int = 1, **padding: Any) -> Run:
+def stock(device: str) -> Run:
     """Run Hugging Face's BertModel in float32, one document at a time."""
     import torch
     from transformers import AutoModel, AutoTokenizer
@@ -58,15 +52,10 @@ def stock(device: str, passes: int = 1, **padding: Any) -> Run:
     @torch.inference_mode()
     def run(texts: list[str]) -> None:
         for text in texts:
-            inputs = tokenizer(text, truncation=True, return_tensors="pt", **padding).to(device)
-            for _ in range(passes):
-                model(**inputs).last_hidden_state[0, 0, 0].item()
+            inputs = tokenizer(text, truncation=True, return_tensors="pt").to(device)
+            model(**inputs).last_hidden_state[0, 0, 0].item()
 
     return run
-
-
-def paper(device: str) -> Run:
-    return stock(device, passes=40, padding="max_length", max_length=510)
 
 
 def spancat(device: str) -> Run:

@@ -6,7 +6,8 @@ from dataclasses import replace
 import torch
 
 from spacy_gtt.formats.muc4 import read_splits
-from spacy_gtt.model.learner import Adam, Learner
+from spacy_gtt.model.learner import Learner
+from spacy_gtt.model.optimizer import Adam
 from spacy_gtt.settings import Learning
 
 from . import systems

@@ -11,7 +11,7 @@ MOST_BYTES = 15_000_000
 
 
 def main(pipeline: str, file: str) -> None:
-    extractor = filler_of(open_pipeline(ModelChoice(pipeline, "cpu"))).load_extractor()
+    extractor = filler_of(open_pipeline(ModelChoice(pipeline, "cpu"))).owner.extractor
     if not 0 < extractor.recipe.learning.low_rank <= RANK:
         sys.exit(f"Error: train with learning.low_rank from 1 to {RANK}, as ready.cfg does.")
     write_difference(extractor, Path(file), extractor.recipe.learning.low_rank)

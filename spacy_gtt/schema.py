@@ -77,14 +77,27 @@ class Schema:
             filled = (role for role, entities in event.template.items() if entities)
             types.setdefault(event.type or UNTYPED, set()).update(filled)
         choices: dict[str, dict[str, None]] = {}
-        for item in events or documents:
-            for name, value in item.cats.items():
-                choices.setdefault(name, {})[value] = None
+        for name, value in (pair for document in documents for pair in document.all_cats):
+            choices.setdefault(name, {})[value] = None
         return cls(
             {role: spell(role) for role in roles},
             {name: tuple(r for r in roles if r in own or not own) for name, own in types.items()},
             {name: tuple(values) for name, values in choices.items()},
         )
+
+    def adding(self, roles: Iterable[str]) -> "Schema":
+        """Add those roles that are new, to every event type too."""
+        new = {role: spell(role) for role in roles if role not in self.roles}
+        events = {name: (*own, *new) for name, own in self.events.items()}
+        return Schema({**self.roles, **new}, events, self.choices)
+
+    def worded(self, wordings: Mapping[str, str]) -> "Schema":
+        """Take these wordings for the roles that have only their spelt names."""
+        roles = {
+            role: wordings.get(role, wording) if wording == spell(role) else wording
+            for role, wording in self.roles.items()
+        }
+        return Schema(roles, self.events, self.choices)
 
     def only(self, roles: Iterable[str]) -> "Schema":
         """Keep these roles, and the event types that have one of them."""

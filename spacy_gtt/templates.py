@@ -75,6 +75,12 @@ class Document:
         return (Event(self.template, cats=self.cats),) if self.has_entities else ()
 
     @property
+    def all_cats(self) -> list[tuple[str, str]]:
+        """Every choice with its value, whether it is the document's or an event's."""
+        own = [self.cats, *(event.cats for event in self.events or ())]
+        return [pair for cats in own for pair in cats.items()]
+
+    @property
     def has_entities(self) -> bool:
         return any(self.template.values())
 

@@ -18,9 +18,9 @@ from spacy_gtt.pipeline.files import read_annotated
 from spacy_gtt.pipeline.loading import BATCH_SIZE, ModelChoice, filler_of, open_pipeline
 from spacy_gtt.settings import DEFAULT_ENCODER
 from spacy_gtt.templates import Document, Template
-from spacy_gtt.training.data import prepare_data
+from spacy_gtt.training.data import as_examples, read_data
 from spacy_gtt.training.fitting import usual_rate
-from spacy_gtt.training.run import run_training
+from spacy_gtt.training.run import Run, is_finished, train_into
 
 from . import systems
 from .results import FULL, Result, load, path_of
@@ -43,16 +43,17 @@ def counts(predicted: Sequence[Template]) -> list[list[list[int]]]:
 
 def score(title: str, choice: ModelChoice, ablate: bool = False) -> Result:
     """Score a finished model on the test set, at the factor that dev chose."""
-    extractor = filler_of(open_pipeline(choice)).load_extractor()
-    tuned = replace(extractor.recipe.decoding, sep_factor=extractor.sep_factor)
+    extractor = filler_of(open_pipeline(choice)).owner.extractor
+    tuned = extractor.decoding()
     changes = {FULL: {}} | (ABLATIONS if ablate else {})
     decodings = [replace(tuned, **change) for change in changes.values()]
     predicted: dict[str, list[Template]] = {name: [] for name in changes}
-    # The batches are those of `extract`, so that bfloat16 rounds alike in both.
+    # The batches are those of `extract`, which bounds the memory.
     for batch in minibatch(read_test_set(), BATCH_SIZE):
-        found = extractor.decode([item.text for item in batch], decodings, "auto")
-        for templates, fillers in zip(predicted.values(), found, strict=True):
-            templates += map(extractor.to_template, fillers)
+        schemas = [extractor.schema] * len(batch)
+        found = extractor.decode(batch, decodings, schemas, "auto")
+        for templates, drafts in zip(predicted.values(), found, strict=True):
+            templates += (item.template for item in map(extractor.fill, batch, drafts, schemas))
     test = {name: counts(templates) for name, templates in predicted.items()}
     added = sum(value.numel() for value in extractor.network.parameters(recurse=False))
     return Result(title, extractor.recipe.encoder, test, added_parameters=added)
@@ -94,8 +95,10 @@ def train(name: str, options: argparse.Namespace, earlier: Result | None) -> Res
         print(f"{system.title}, at the learning rate {rate}", flush=True)
         folders[rate] = options.training / "study" / Path(encoder).name / f"{name}-{passes}-{rate}"
         config = system.load(encoder, float(rate), passes)
-        data = prepare_data(Path("corpus/train.spacy"), Path("corpus/dev.spacy"), Wanted())
-        run_training(config, *data, folders[rate], options.device)
+        learnt, held = (read_data([Path(f"corpus/{s}.spacy")], Wanted()) for s in ("train", "dev"))
+        planned = Run(config, as_examples(learnt, held), held)
+        if not is_finished(planned, folders[rate]):
+            train_into(planned, folders[rate], options.device)
         metas[rate] = srsly.read_json(folders[rate] / "meta.json")
         dev[rate] = metas[rate]["performance"]["spans_gtt_f"]
     best = max(dev, key=dev.__getitem__)

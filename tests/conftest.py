@@ -1,4 +1,6 @@
+import shutil
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 import spacy
@@ -7,20 +9,35 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 from typer.main import get_command
 
+from recipes.corpora import read_corpus
 from spacy_gtt import InputError
 from spacy_gtt.cli import app
 from spacy_gtt.model.encoders import load_encoder
 from spacy_gtt.pipeline.docbin import annotate
 
-from .samples import DOCUMENTS, RECORDS, ROOT, filler_config, save_tiny_encoder, write_lines
+from .samples import (
+    DOCUMENTS,
+    EVENT_DOCUMENTS,
+    RECORDS,
+    ROOT,
+    filler_config,
+    learn_by_heart,
+    make_extractor,
+    save_tiny_encoder,
+    write_lines,
+)
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Start the files that use real encoders first, so that no worker ends with one."""
-    slow = {item.path for item in items if "hub" in item.fixturenames}
+    """Mark tests of real encoders as slow. Slow files start first, so no worker ends with one."""
+    for item in items:
+        if "hub" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: item.path not in slow)
 
 
@@ -40,9 +57,22 @@ def muc4():
 
 
 @pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """Read a corpus of the ready models' recipes, from the assets or from their archive."""
+    assets = ROOT / "assets"
+    if not (assets / "sources" / "phee").exists():
+        if not (archive := assets / "sources.tar.xz").exists():
+            pytest.skip("needs the corpora: spacy project run fetch-sources")
+        assets = tmp_path_factory.mktemp("assets")
+        shutil.unpack_archive(archive, assets / "sources", filter="data")
+    return lambda name: [record.document for record in read_corpus(name, assets)]
+
+
+@pytest.fixture(scope="session")
 def hub():
     """Fetch an encoder by name, and skip the test where that cannot be done."""
 
+    @cache
     def fetch(name):
         try:
             load_encoder(name)
@@ -55,11 +85,10 @@ def hub():
     return fetch
 
 
-def examples_for(nlp, key="gtt"):
-    docs = [nlp.make_doc(item.text) for item in DOCUMENTS]
+def examples_for(nlp, key="gtt", documents=DOCUMENTS):
+    docs = [nlp.make_doc(item.text) for item in documents]
     return [
-        Example(doc, annotate(doc, item, key))
-        for doc, item in zip(docs, DOCUMENTS, strict=True)
+        Example(doc, annotate(doc, item, key)) for doc, item in zip(docs, documents, strict=True)
     ]
 
 
@@ -74,6 +103,19 @@ def trained(encoder, tmp_path_factory):
     for _ in range(120):
         nlp.update(examples, sgd=optimizer)
     folder = tmp_path_factory.mktemp("trained")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained_events(encoder, tmp_path_factory):
+    """The folder of a GTT.v2 pipeline that has learnt the samples with events by heart."""
+    nlp = spacy.blank("en")
+    config = filler_config(encoder)
+    config["model"]["@architectures"] = "spacy_gtt.GTT.v2"
+    extractor = learn_by_heart(make_extractor(encoder, v2=True), EVENT_DOCUMENTS, steps=200)
+    nlp.add_pipe("gtt_template_filler", config=config).owner.hold(extractor)
+    folder = tmp_path_factory.mktemp("trained_events")
     nlp.to_disk(folder)
     return folder
 

@@ -1,6 +1,7 @@
 """A tiny encoder with random weights, and a few documents to learn."""
 
 import json
+import random
 import string
 from pathlib import Path
 
@@ -8,11 +9,12 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from spacy_gtt.formats.records import parse_template
-from spacy_gtt.model.encoders import load_encoder
-from spacy_gtt.model.extractor import Extractor
-from spacy_gtt.model.learner import fit_logit_scale
-from spacy_gtt.settings import Decoding, Learning, Reading, Recipe
-from spacy_gtt.templates import Document
+from spacy_gtt.model.learner import Learner
+from spacy_gtt.model.optimizer import Adam
+from spacy_gtt.model.starting import from_encoder
+from spacy_gtt.schema import Schema
+from spacy_gtt.settings import V2, ModelConfig, overlay
+from spacy_gtt.templates import Document, Event
 from spacy_gtt.words import place_all
 
 ROOT = Path(__file__).parent.parent
@@ -44,8 +46,31 @@ DOCUMENTS = [
     place_all(Document(item["id"], item["text"], parse_template(item["template"])))[0]
     for item in RECORDS
 ]
+
+
+def event_document(id, text, *events, **cats):
+    """Make a placed document of events, each given as its type, its roles and its choices."""
+    own = [Event(parse_template(roles), type, cats=dict(*rest)) for type, roles, *rest in events]
+    return place_all(Document(id, text, cats=cats).with_events(own, ROLES))[0]
+
+
+EVENT_DOCUMENTS = [
+    event_document(
+        "two",
+        "Acme bought a boat for ten. Bob paid nine for a farm.",
+        ("sale", {"Buyer": ["Acme"], "Item": ["boat"], "Price": ["ten"]}, {"Mood": "glad"}),
+        ("sale", {"Buyer": ["Bob"], "Item": ["farm"], "Price": ["nine"]}, {"Mood": "quiet"}),
+    ),
+    event_document(
+        "shared",
+        "A mill went to Bob, and Bob bought a statue.",
+        ("gift", {"Buyer": ["Bob"], "Item": ["mill"]}, {"Mood": "glad"}),
+        ("sale", {"Buyer": ["Bob"], "Item": ["statue"]}, {}),
+    ),
+    event_document("none", "It was a quiet day."),
+]
 _WORDS = """acme corp bought red boat for ten dollar was glad farm and mill went to today it quiet
-day bob paid nine euro the statue buyer item price"""
+day bob paid nine euro the statue buyer item price sale gift mood"""
 WINDOW = 48
 READING = {"window": WINDOW, "overlap": 12}
 
@@ -68,16 +93,46 @@ def save_tiny_encoder(folder):
     BertModel(config).save_pretrained(folder)
 
 
-def make_extractor(encoder, reading=None, learning=None, decoding=None):
-    recipe = Recipe(
-        encoder,
-        Reading(**READING | (reading or {})),
-        Learning(**(learning or {})),
-        Decoding(**(decoding or {})),
-    )
-    extractor = Extractor(recipe, *load_encoder(encoder), {role: role for role in ROLES})
-    fit_logit_scale(extractor, TEXTS)
+def make_extractor(encoder, reading=None, learning=None, decoding=None, v2=False):
+    given = {
+        "reading": READING | (reading or {}),
+        "learning": learning or {},
+        "decoding": decoding or {},
+    }
+    extractor = from_encoder(ModelConfig(encoder, overlay(V2 if v2 else {}, given)), TEXTS)
+    extractor.set_schema(Schema.of(EVENT_DOCUMENTS if v2 else DOCUMENTS))
     return extractor
+
+
+def sources_of(extractor, text):
+    return extractor.read([text], [extractor.schema])[0]
+
+
+def plain(texts):
+    return [Document(str(number), text) for number, text in enumerate(texts)]
+
+
+def learn_by_heart(extractor, documents, precision="float32", steps=120):
+    random.seed(0)
+    torch.manual_seed(0)
+    learner = Learner(extractor, precision)
+    # At a constant rate the loss keeps jumping, and rounding decides where it ends.
+    for step in range(steps):
+        learner.backward(documents, 0.0)
+        learner.step(Adam(0.003 * (1 - step / steps)))
+    return extractor
+
+
+def events_of(document):
+    """Reduce events to their types, their filled roles' strings and their choices."""
+    return [
+        (
+            event.type,
+            {r: found for r, found in strings(event.template).items() if found},
+            event.cats,
+        )
+        for event in document.events
+    ]
 
 
 def filler_config(encoder, **settings):

@@ -9,7 +9,7 @@ from spacy_gtt.pieces.pointers import all_spans
 from spacy_gtt.settings import Reading
 
 from .conftest import examples_for
-from .samples import DOCUMENTS, TEXTS, filler_config, make_extractor, strings
+from .samples import DOCUMENTS, TEXTS, filler_config, make_extractor, sources_of, strings
 
 NAME = "gtt_template_filler"
 
@@ -54,7 +54,7 @@ def test_a_baseline_is_not_loaded_as_gtt(baseline, encoder):
 
 
 def test_spans_are_whole_words_up_to_the_width(encoder):
-    [source] = make_extractor(encoder).read("a dollars b")
+    [source] = sources_of(make_extractor(encoder), "a dollars b")
     spans = all_spans(source, Reading(max_mention_pieces=3))
     assert spans.tolist() == [[0, 0], [0, 2], [1, 2], [1, 3], [3, 3]]
 
@@ -69,6 +69,6 @@ def test_spans_are_whole_words_up_to_the_width(encoder):
     ],
 )
 def test_tags_join_into_whole_words(encoder, tags, expected):
-    [source] = make_extractor(encoder).read("a dollars b")
+    [source] = sources_of(make_extractor(encoder), "a dollars b")
     logits = np.array([{"B": [1, -1], "I": [-1, 1], "O": [-1, -1]}[tag] for tag in tags])
     assert [filler.text for filler in read_tags(source, logits, 0.0, Reading())] == expected

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+import spacy
 
 from spacy_gtt.pipeline.files import read_annotated
 
@@ -90,6 +91,11 @@ def test_convert_between_formats(gtt, gold_file, tmp_path):
 
 def test_tune_saves_the_factor(gtt, trained, gold_file, tmp_path):
     model = shutil.copytree(trained, tmp_path / "model")
-    assert "0.25 (chosen)" in gtt("tune", model, gold_file).out
+    config = spacy.util.load_config(model / "config.cfg")
+    config["components"]["gtt_template_filler"]["model"]["decoding"] = {"sep_factor": 2.0**14}
+    config.to_disk(model / "config.cfg")
+    before = gtt("extract", gold_file, "--model", model).out
+    assert "(chosen)" in gtt("tune", model, gold_file).out
     saved = json.loads((model / "gtt_template_filler" / "model.json").read_text())
-    assert saved["sep_factor"] == 0.25
+    assert saved["sep_factor"] < 2**14
+    assert gtt("extract", gold_file, "--model", model).out.count("score") > before.count("score")

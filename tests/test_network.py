@@ -1,4 +1,4 @@
-import pickle
+import shutil
 from dataclasses import replace
 from random import Random
 
@@ -10,34 +10,53 @@ from transformers import AutoModel, DistilBertConfig, RobertaConfig, RobertaMode
 
 from spacy_gtt import InputError, InputWarning
 from spacy_gtt.model.encoders import load_encoder
-from spacy_gtt.model.learner import Adam, Learner
-from spacy_gtt.network.attention import attend
-from spacy_gtt.network.cache import encode, prefill, step
+from spacy_gtt.model.learner import Learner
+from spacy_gtt.model.optimizer import Adam
+from spacy_gtt.network import packing
+from spacy_gtt.network.attention import attend_within_windows
+from spacy_gtt.network.cache import Cache, Feed
 from spacy_gtt.network.hugging_face import convert_encoder
 from spacy_gtt.network.layers import drop
 from spacy_gtt.network.loss import joint_pass, lesson_logits
-from spacy_gtt.network.precision import choose_dtype, for_prediction
+from spacy_gtt.network.low_rank import merged_weights
+from spacy_gtt.pieces.pointers import Token
 from spacy_gtt.pieces.targets import make_lesson
 
-from .samples import DOCUMENTS, ROLES, TEXTS, make_extractor
+from .samples import (
+    DOCUMENTS,
+    EVENT_DOCUMENTS,
+    TEXTS,
+    learn_by_heart,
+    make_extractor,
+    plain,
+    sources_of,
+    strings,
+)
 
 LONG = replace(DOCUMENTS[0], text=" ".join(TEXTS * 2))
 CLOSE = {"atol": 1e-4, "rtol": 1e-4}
 
 
+@pytest.fixture(params=["one by one", "batched"])
+def layout(request, monkeypatch):
+    """Run a test as a CPU does, and in the padded batches of a GPU."""
+    if request.param == "batched":
+        monkeypatch.setattr(packing, "BATCHING_DEVICES", {"cpu"})
+
+
 def lesson_for(extractor, document):
-    [source] = extractor.read(document.text)
+    [source] = sources_of(extractor, document.text)
     recipe = extractor.recipe
-    return make_lesson(source, document.template, ROLES, recipe.reading, recipe.learning, Random(0))
+    return make_lesson(source, document, recipe.reading, recipe.learning, Random(0))
 
 
 @pytest.mark.parametrize("grad", [False, True])
-def test_equals_hugging_face_under_the_papers_full_mask(encoder, grad):
+def test_equals_hugging_face_under_the_papers_full_mask(encoder, layout, grad):
     extractor = make_extractor(encoder, {"cues": False}, {"n_targets": 1})
     lesson = lesson_for(extractor, DOCUMENTS[0])
     source = lesson.source
-    n_source, n_target = int(source.is_token.sum()), len(lesson.tokens)
-    slots = np.concatenate([np.arange(n_source), lesson.tokens])
+    n_source, n_target = len(source), len(lesson.tokens)
+    slots = np.concatenate([np.arange(n_source), [token.pointer for token in lesson.tokens]])
     visible = torch.ones(len(slots), len(slots)).tril().bool()
     visible[:, :n_source] = True
     expected = AutoModel.from_pretrained(encoder)(
@@ -48,111 +67,123 @@ def test_equals_hugging_face_under_the_papers_full_mask(encoder, grad):
     ).last_hidden_state[0]
     with torch.set_grad_enabled(grad):
         [(encoded, decoded)] = joint_pass(extractor.network, [lesson])
-    assert_close(torch.cat([encoded[:n_source], decoded]), expected, **CLOSE)
+    assert_close(torch.cat([encoded, decoded]), expected, **CLOSE)
 
 
 def test_roberta_equals_hugging_face(encoder):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
     config = RobertaConfig(vocab_size=200, num_hidden_layers=1, type_vocab_size=1, **sizes)
     theirs = RobertaModel(config).eval()
-    [source] = make_extractor(encoder).read(TEXTS[0])
-    expected = theirs(torch.tensor(source.token_ids[source.is_token])[None]).last_hidden_state[0]
+    [source] = sources_of(make_extractor(encoder), TEXTS[0])
+    expected = theirs(torch.tensor(source.token_ids)[None]).last_hidden_state[0]
     with torch.no_grad():
-        [ours] = encode(convert_encoder(theirs), [source])
-    assert_close(ours[source.is_token], expected, **CLOSE)
+        [ours] = convert_encoder(config, theirs.state_dict()).encode([source])
+    assert_close(ours, expected, **CLOSE)
 
 
 def test_no_parameter_is_added(encoder):
     theirs = AutoModel.from_pretrained(encoder, add_pooling_layer=False)
-    ours = make_extractor(encoder).network
+    ours = make_extractor(encoder, v2=True).network
     assert sum(p.numel() for p in ours.parameters()) == theirs.num_parameters()
 
 
-@pytest.mark.parametrize("document", [DOCUMENTS[0], LONG])
-def test_no_target_token_leaks_backwards_or_into_the_source_or_other_targets(encoder, document):
-    extractor = make_extractor(encoder)
+@pytest.mark.parametrize("document", [DOCUMENTS[0], LONG, EVENT_DOCUMENTS[0]])
+def test_no_token_leaks_backwards_or_into_the_source_or_other_targets(encoder, layout, document):
+    extractor = make_extractor(encoder, v2=document.events is not None)
     lesson = lesson_for(extractor, document)
     [(source, target)] = joint_pass(extractor.network, [lesson])
-    for index in range(0, len(lesson.tokens), 5):
-        tokens = lesson.tokens.copy()
-        tokens[index] = 4
+    rows = np.arange(len(lesson.tokens))
+    for index in rows[::5]:
+        tokens = list(lesson.tokens)
+        tokens[index] = Token(0)
         [(source_after, after)] = joint_pass(extractor.network, [replace(lesson, tokens=tokens)])
         assert torch.equal(source_after, source)
-        reached = (lesson.target_ids == lesson.target_ids[index]) & (
-            np.arange(len(tokens)) >= index
-        )
+        later = (lesson.target_ids == lesson.target_ids[index]) & (rows >= index)
+        reached = rows == index if lesson.is_rival[index] else later
         assert (after != target).any(-1).tolist() == reached.tolist()
 
 
-@pytest.mark.parametrize("cues", [False, True])
+def feeds_for(lesson):
+    """Cut a target into steps of up to three chained tokens and the rivals after them."""
+    length, chain, rivals = 0, [], []
+    for token, is_rival in zip(lesson.tokens, lesson.is_rival, strict=True):
+        if not is_rival and (rivals or len(chain) == 3):
+            yield Feed(length, chain, rivals)
+            length, chain, rivals = length + len(chain), [], []
+        (rivals if is_rival else chain).append(token)
+    yield Feed(length, chain, rivals)
+
+
+@pytest.mark.parametrize("kind", ["paper", "cues", "events"])
 @torch.no_grad()
-def test_cached_equals_uncached_in_a_mixed_batch(encoder, cues):
-    extractor = make_extractor(encoder, {"cues": cues}, {"n_targets": 1})
+def test_cached_equals_uncached_in_a_mixed_batch(encoder, layout, kind):
+    v2 = kind == "events"
+    extractor = make_extractor(encoder, {"cues": kind != "paper"}, {"n_targets": 1}, v2=v2)
     network = extractor.network
-    lessons = [lesson_for(extractor, item) for item in (LONG, DOCUMENTS[0], DOCUMENTS[3])]
+    documents = EVENT_DOCUMENTS if v2 else (LONG, DOCUMENTS[0], DOCUMENTS[3])
+    lessons = [lesson_for(extractor, item) for item in documents]
     # Long enough to outgrow the cache's room for targets.
-    lessons = [
-        replace(item, tokens=np.resize(item.tokens, 60), target_ids=np.zeros(60, dtype=int))
-        for item in lessons
-    ]
-    cache = prefill(network, [item.source for item in lessons], torch.float32)
-    steps = [
-        step(network, cache, [item.tokens[i : i + 3] for item in lessons], [i] * 3)
-        for i in range(0, 60, 3)
-    ]
-    for lesson, cached in zip(lessons, np.concatenate(steps, axis=1), strict=True):
-        uncached = lesson_logits(network, lesson, *joint_pass(network, [lesson])[0])
-        columns = [*range(len(lesson.source.pieces)), -1]
-        assert_close(torch.tensor(cached[:, columns]), uncached, **CLOSE)
-
-
-@pytest.mark.parametrize("rows", [[0, 1], [1, 3], [2, 3], [0, 2, 3], [3]])
-@torch.no_grad()
-def test_dropping_rows_leaves_the_others_as_they_were(encoder, rows):
-    extractor = make_extractor(encoder)
-    network = extractor.network
-    cache = prefill(network, [extractor.read(text)[0] for text in TEXTS], torch.float32)
-    step(network, cache, [[1], [2], [3], [4]], [0] * 4)
-    whole = cache.copy()
-    order = cache.keep(rows)
-    assert sorted(order) == rows
-    expected = step(network, whole, [[5]] * 4, [1] * 4)[order]
-    assert_close(step(network, cache, [[5]] * len(rows), [1] * len(rows)), expected, **CLOSE)
-
-
-@torch.no_grad()
-def test_bfloat16_is_close_to_float32_and_can_be_pickled(encoder):
-    extractor = make_extractor(encoder)
-    sources = extractor.read(LONG.text)
-    extractor.converted(torch.bfloat16)
-    copy = pickle.loads(pickle.dumps(extractor))
-    expected = encode(extractor.network, sources)
-    assert_close(encode(copy.converted(torch.bfloat16), sources), expected, atol=0.1, rtol=0)
-
-
-@torch.no_grad()
-def test_alternatives_do_not_see_each_other(encoder):
-    extractor = make_extractor(encoder)
-    network = extractor.network
-    cache = prefill(network, extractor.read(TEXTS[0]), torch.float32)
-    step(network, cache, [[-1]], [0])
-    together = step(network, cache, [[3, 5]], [1], alternatives=True)
-    assert_close(together[0, 1], step(network, cache, [[5]], [1])[0, 0], **CLOSE)
-
-
-def test_a_low_rank_change_merges_into_plain_weights(encoder):
-    extractor = make_extractor(encoder, learning={"low_rank": 2})
-    sources = extractor.read(TEXTS[0])
-    before = encode(extractor.network, sources)[0]
-    learner = Learner(extractor, "float32")
-    for _ in range(2):
-        learner.backward(DOCUMENTS, 0.0)
-        learner.step(Adam(0.01))
-    after = encode(extractor.network, sources)[0]
-    assert (after - before).abs().max() > 0.01
-    assert_close(
-        encode(for_prediction(extractor.network, torch.float32), sources)[0], after, **CLOSE
+    first = lessons[0]
+    lessons[0] = replace(
+        first,
+        tokens=first.tokens * 12,
+        target_ids=np.tile(first.target_ids, 12),
+        is_rival=np.tile(first.is_rival, 12),
     )
+    cache = Cache(network, [item.source for item in lessons])
+    queues, steps = [list(feeds_for(item)) for item in lessons], [[], [], []]
+    while feeds := {row: queue.pop(0) for row, queue in enumerate(queues) if queue}:
+        for row, logits in zip(feeds, cache.step(feeds), strict=True):
+            steps[row].append(logits)
+    for lesson, cached, outputs in zip(lessons, steps, joint_pass(network, lessons), strict=True):
+        columns = [*range(len(lesson.source.pieces)), -1]
+        uncached = lesson_logits(network, lesson, *outputs)
+        assert_close(torch.tensor(np.concatenate(cached)[:, columns]), uncached, **CLOSE)
+
+
+def test_gradients_are_the_same_on_several_workers_in_batches_and_short_of_memory(
+    encoder, monkeypatch
+):
+    def gradients(n_workers):
+        learner = Learner(make_extractor(encoder, v2=True), "float32")
+        lessons = [lesson_for(learner.extractor, item) for item in (*EVENT_DOCUMENTS, LONG)]
+        learner.learn(lessons, 0.01, 0.0, n_workers)
+        return [value.grad for value in learner.parameters.values()]
+
+    expected, n_threads = gradients(1), torch.get_num_threads()
+    torch.set_num_threads(2)
+    assert_close(gradients(2), expected, **CLOSE)
+    assert torch.get_num_threads() == 2
+    torch.set_num_threads(n_threads)
+    monkeypatch.setattr(packing, "BATCHING_DEVICES", {"cpu"})
+    assert_close(gradients(1), expected, **CLOSE)
+
+    def small_pass(network, lessons, *rates):
+        if len(lessons) > 1:
+            raise torch.OutOfMemoryError
+        return joint_pass(network, lessons, *rates)
+
+    monkeypatch.setattr("spacy_gtt.model.learner.joint_pass", small_pass)
+    assert_close(gradients(1), expected, **CLOSE)
+
+
+@pytest.mark.parametrize("orthogonal", [False, True])
+def test_a_low_rank_change_merges_into_plain_weights(encoder, orthogonal):
+    extractor = make_extractor(encoder, learning={"low_rank": 2, "orthogonal": orthogonal})
+    network, sources = extractor.network, sources_of(extractor, TEXTS[0])
+    before = network.encode(sources)[0]
+    after = learn_by_heart(extractor, DOCUMENTS, steps=4).network.encode(sources)[0]
+    assert (after - before).abs().max() > 0.01
+    merged = network.from_weights(network.shape, merged_weights(network))
+    assert_close(merged.encode(sources)[0], after, **CLOSE)
+
+
+def test_centred_outputs_have_no_common_part(encoder):
+    extractor = make_extractor(encoder, learning={"centre_outputs": True})
+    sources = [source for text in TEXTS for source in sources_of(extractor, text)]
+    pairs = zip(sources, extractor.network.encode(sources), strict=True)
+    outputs = torch.cat([own[source.piece_slots] for source, own in pairs])
+    assert outputs.mean(0).abs().max() < 1e-4
 
 
 def test_a_ruinous_learning_rate_warns(encoder):
@@ -167,22 +198,14 @@ def test_dropout_keeps_the_mean():
     assert dropped.mean().item() == pytest.approx(1, abs=0.01)
 
 
-def test_attention_dropout_keeps_the_mean_and_the_mask():
+def test_attention_dropout_keeps_the_mean():
     torch.manual_seed(0)
-    queries, keys = torch.randn(2, 1, 1, 8, 8).expand(-1, 4000, -1, -1, -1)
-    inputs = queries, keys, torch.eye(8).expand_as(keys), torch.arange(8)[None] < 6
-    whole, dropped = attend(*inputs), attend(*inputs, dropout=0.1)
-    assert not dropped[..., 6:].any()
-    assert (dropped[..., :6] == 0).float().mean().item() == pytest.approx(0.1, abs=0.01)
-    assert_close(dropped.mean(0), whole[0], atol=0, rtol=0.03)
-
-
-@pytest.mark.parametrize(
-    ("features", "dtype"), [({}, torch.float32), ({"avx512_bf16": True}, torch.bfloat16)]
-)
-def test_auto_takes_bfloat16_only_with_its_instructions(monkeypatch, features, dtype):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
-    assert choose_dtype("auto", torch.device("cpu")) == dtype
+    projected = torch.randn(6, 3, 1, 6).repeat(1, 1, 4000, 1)
+    projected[:, 2] = torch.eye(6)[:, None]
+    window = packing.Packing([6], projected.device)
+    whole, dropped = (attend_within_windows(window, projected, rate) for rate in (0.0, 0.1))
+    assert (dropped == 0).float().mean().item() == pytest.approx(0.1, abs=0.01)
+    assert_close(dropped.mean(1), whole[:, 0], atol=0, rtol=0.03)
 
 
 def test_other_architectures_are_refused_with_the_reason(tmp_path):
@@ -199,6 +222,20 @@ def test_pickled_weights_are_not_loaded(encoder, tmp_path):
         load_encoder(str(tmp_path))
 
 
+@pytest.mark.parametrize("damage", ["no tokenizer", "cut weights"])
+def test_an_incomplete_encoder_is_refused(encoder, tmp_path, damage):
+    folder = shutil.copytree(encoder, tmp_path / "encoder")
+    if damage == "no tokenizer":
+        for path in [*folder.glob("tokenizer*"), *folder.glob("vocab*")]:
+            path.unlink()
+    else:
+        (folder / "model.safetensors").write_bytes(
+            (folder / "model.safetensors").read_bytes()[:5000]
+        )
+    with pytest.raises(InputError, match="could not be loaded"):
+        load_encoder(str(folder))
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 def test_a_gpu_learns_and_decodes_like_the_cpu(encoder):
     extractor = make_extractor(encoder)
@@ -209,8 +246,8 @@ def test_a_gpu_learns_and_decodes_like_the_cpu(encoder):
         losses.append(learner.backward(DOCUMENTS, 0.0))
         learner.step(Adam(0.003))
     assert losses[-1] < losses[0] / 10
-    [on_gpu] = extractor.decode(TEXTS, [extractor.recipe.decoding], "float32")
+    on_gpu = extractor.predict(plain(TEXTS), precision="float32")
     extractor.network.cpu()
     extractor.weights_changed()
-    [on_cpu] = extractor.decode(TEXTS, [extractor.recipe.decoding], "float32")
-    assert [[f.text for f in d] for d in on_gpu] == [[f.text for f in d] for d in on_cpu]
+    on_cpu = extractor.predict(plain(TEXTS), precision="float32")
+    assert [strings(d.template) for d in on_gpu] == [strings(d.template) for d in on_cpu]

@@ -11,15 +11,14 @@ from spacy_gtt import InputError
 from spacy_gtt.formats.muc4 import read_splits
 from spacy_gtt.metrics.ceaf import score_templates
 from spacy_gtt.model import ready
+from spacy_gtt.model.augmentation import join
 from spacy_gtt.model.difference import read_difference, write_difference
-from spacy_gtt.model.epochs import join
-from spacy_gtt.model.learner import Adam, Learner
 from spacy_gtt.network.low_rank import merged_weights
 from spacy_gtt.pipeline.files import read_annotated
 from spacy_gtt.pipeline.loading import fill_documents
 from spacy_gtt.settings import DEFAULT_ENCODER, Recipe
 
-from .samples import DOCUMENTS, ROOT, make_extractor, strings
+from .samples import DOCUMENTS, ROOT, learn_by_heart, make_extractor, strings
 
 NAME = "gtt_template_filler"
 STORY = (ROOT / "examples" / "story.txt").read_text()
@@ -27,16 +26,14 @@ STORY = (ROOT / "examples" / "story.txt").read_text()
 
 def test_a_difference_restores_a_low_rank_model_on_its_own_encoder_only(encoder, tmp_path):
     extractor = make_extractor(encoder, learning={"low_rank": 4})
-    learner = Learner(extractor, "float32")
-    for _ in range(3):
-        learner.backward(DOCUMENTS, 0.0)
-        learner.step(Adam(0.01))
+    learn_by_heart(extractor, DOCUMENTS, steps=5)
     write_difference(extractor, tmp_path / "change", 4)
-    restored = read_difference(extractor.recipe, tmp_path / "change")
-    assert restored.cues == extractor.cues
-    assert_close(
-        restored.network.state_dict(), merged_weights(extractor.network), atol=1e-4, rtol=0
-    )
+    for as_factors in (False, True):
+        restored = read_difference(extractor.recipe, tmp_path / "change", as_factors)
+        assert restored.schema == extractor.schema
+        assert_close(
+            *(merged_weights(own.network) for own in (restored, extractor)), atol=1e-4, rtol=0
+        )
 
     other = shutil.copytree(encoder, tmp_path / "other")
     weights = safetensors.torch.load((other / "model.safetensors").read_bytes())
@@ -46,11 +43,11 @@ def test_a_difference_restores_a_low_rank_model_on_its_own_encoder_only(encoder,
         read_difference(Recipe(str(other)), tmp_path / "change")
 
 
-def test_the_file_is_small_and_names_its_roles_without_loading():
+def test_the_file_is_small_and_names_its_roles_without_loading(monkeypatch):
+    monkeypatch.delattr(ready.Ready, "load")
     assert (ready.FOLDER / "muc4.v1.safetensors").stat().st_size <= 15_000_000
     filler = spacy.blank("en").add_pipe(NAME)
     assert filler.labels == ("PerpInd", "PerpOrg", "Target", "Victim", "Weapon")
-    assert filler.shim.extractor is None
 
 
 def test_an_encoder_that_cannot_be_had_gets_the_remedy(tmp_path):

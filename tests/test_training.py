@@ -13,7 +13,7 @@ from spacy.cli.train import train as spacy_train
 from spacy_gtt.formats.records import parse_template
 from spacy_gtt.pipeline.files import write_documents
 from spacy_gtt.training.checkpoint import Checkpoint
-from spacy_gtt.training.fitting import fit_config
+from spacy_gtt.training.fitting import Start, fit_config
 
 from .samples import DOCUMENTS, RECORDS, ROLES, ROOT, TEXTS, strings, tiny_config, write_lines
 
@@ -80,21 +80,16 @@ def test_train_reports_its_data_and_spacy_train_can_take_over(gtt, trained, tmp_
     assert nlp.get_pipe(NAME).labels == (*ROLES, "Seller")
     # Two steps teach nothing, so this comes from the earlier model.
     assert strings(nlp(TEXTS[1])._.template)["Item"] == ["farm", "mill"]
-    assert nlp.create_optimizer().learn_rate < 1e-3
+    optimizer = nlp.create_optimizer()
+    optimizer.step_schedules()
+    assert optimizer.learn_rate == pytest.approx(2e-4)
     spacy_train(output / "config.cfg", tmp_path / "again")
     assert spacy.load(tmp_path / "again" / "model-best").get_pipe(NAME).labels[-1] == "Seller"
 
 
-def test_too_little_data_is_refused(gtt, tmp_path):
-    result = gtt(
-        "train", write_lines(tmp_path / "a.jsonl", RECORDS[:1]), "--output", tmp_path / "m"
-    )
-    assert "at least 2 documents" in result.err
-
-
 def test_settings_follow_the_data(encoder):
     def model(documents):
-        return fit_config(documents, encoder, None, None)["components"][NAME]["model"]
+        return fit_config(documents, Start.open(encoder, None), None)["components"][NAME]["model"]
 
     plain = model(DOCUMENTS)
     assert (plain["decoding"]["repeats"], plain["reading"]["max_mention_pieces"]) == (

@@ -6,12 +6,10 @@ The paper's other constraint, on offsets, is `pieces.pointers.possible_ends`.
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..pieces.tokenizer import Floats
 from ..settings import Decoding, Repeats
-from ..words import split_words
-
-Floats = NDArray[np.floating]
+from ..words import entity_words
 
 
 def prefers_sep(start_logits: Floats, sep_logit: float, decoding: Decoding) -> bool:
@@ -26,7 +24,7 @@ def prefers_sep(start_logits: Floats, sep_logit: float, decoding: Decoding) -> b
 
 def comparable(text: str, repeats: Repeats) -> str:
     """Spell a mention so that `is_repeat` can compare it by whole words."""
-    words = split_words(text) if repeats == "contained" else None
+    words = entity_words(text) if repeats == "contained" else None
     return f" {' '.join(words or text.casefold().split())} "
 
 

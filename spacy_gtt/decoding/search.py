@@ -1,52 +1,39 @@
-"""The greedy loop over a batch of sources."""
+"""The loop that decodes a batch of sources, one step of the network for all at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ..errors import warn
-from ..network.cache import Cache, step
-from ..network.gtt import GTT
+from ..network.cache import Cache
+from ..pieces.windows import Source
 from ..settings import Decoding, Reading
-from .state import Filler, State
+from .drafts import Draft
+from .target import Asking, Target
+from .writer import Writer
 
 
-def search(
-    network: GTT, cache: Cache, reading: Reading, decodings: Sequence[Decoding]
-) -> Iterator[list[list[Filler]]]:
-    """Yield each source's fillers under one decoding after another. Uses the cache up."""
-    for count, decoding in enumerate(decodings, 1):
-        own = cache if count == len(decodings) else cache.copy()
-        states = _decode(network, own, reading, decoding)
-        if any(state.hit_limit for state in states):
+def search(cache: Cache, reading: Reading, decodings: Sequence[Decoding]) -> list[list[Draft]]:
+    """Return each source's draft under each decoding."""
+    results: list[list[Draft]] = [[] for _ in cache.sources]
+    writers = [_write(source, reading, decodings) for source in cache.sources]
+    feeds = {row: next(writer) for row, writer in enumerate(writers)}
+    while feeds:
+        for row, logits in zip(list(feeds), cache.step(feeds), strict=True):
+            try:
+                feeds[row] = writers[row].send(logits)
+            except StopIteration as finished:
+                results[row] = finished.value
+                del feeds[row]
+    return results
+
+
+def _write(source: Source, reading: Reading, decodings: Sequence[Decoding]) -> Asking[list[Draft]]:
+    target, drafts = Target(), []
+    for decoding in decodings:
+        writer = Writer(source, target, reading, decoding)
+        drafts.append((yield from writer.write()))
+        if writer.hit_limit:
             warn(
                 f"A role reached the limit of {decoding.max_entities} entities, and any "
                 "others were left out. Raise the model's decoding.max_entities."
             )
-        yield [state.fillers for state in states]
-
-
-def _decode(network: GTT, cache: Cache, reading: Reading, decoding: Decoding) -> list[State]:
-    """Take two steps a round for the whole batch.
-
-    The first finds each source's next role that goes on, and its likeliest starts. The
-    second finds their ends.
-    """
-    states = [State(source, len(network.cues), reading, decoding) for source in cache.sources]
-    active = states
-    while active:
-        questions = [state.questions for state in active]
-        logits = step(network, cache, questions, [state.length for state in active])
-        for state, row in zip(active, logits, strict=True):
-            state.read_starts(row)
-        active = _unfinished(active, cache)
-        if any(starts := [state.starts for state in active]):
-            lengths = [state.length for state in active]
-            logits = step(network, cache, starts, lengths, alternatives=True)
-            for state, row in zip(active, logits, strict=True):
-                state.read_ends(row)
-            active = _unfinished(active, cache)
-    return states
-
-
-def _unfinished(states: list[State], cache: Cache) -> list[State]:
-    rows = cache.keep([row for row, state in enumerate(states) if not state.done])
-    return [states[row] for row in rows]
+    return drafts

@@ -115,6 +115,8 @@ def count_table(documents: Sequence[Document]) -> str:
 def tuning_tables(tuning: Tuning) -> str:
     """Show the trade of precision for recall, and how far confidences hold."""
     curve = curve_table("sep_factor", tuning.curve, tuning.sep_factor)
+    if tuning.event_factor is not None:
+        curve += f"\nThe event_factor is {tuning.event_factor:g}."
     return f"{curve}\n\n{calibration_table('gtt_score', 'spans', tuning.outcomes)}"
 
 

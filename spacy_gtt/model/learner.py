@@ -1,51 +1,30 @@
 """Gradients and optimiser steps for an extractor."""
 
-import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from math import ceil
+from random import Random, getrandbits
 
 import torch
 from torch import Tensor
 
 from ..errors import warn
 from ..network.baselines import Baseline
-from ..network.cache import encode
+from ..network.gtt import GTT
 from ..network.loss import joint_pass, lesson_logits, pointer_loss, token_loss
 from ..network.low_rank import add_low_rank
-from ..network.precision import choose_dtype
+from ..network.precision import choose_dtype, choose_precision
+from ..network.threads import spread
 from ..pieces.targets import Lesson, make_lesson
-from ..pieces.windows import batch_by_slots
+from ..schema import Schema
 from ..templates import Document
-from .extractor import Extractor
+from .extractor import Extractor, check_length
+from .optimizer import Adam, Optimizer
 
 # Slots in one backward pass, which bounds memory whatever the batch holds.
 _PASS_SLOTS = {"cpu": 2048, "cuda": 16384}
-_SELF_LOGIT = 25.0
 # Adam moves each weight by about the rate, so a layer's outputs move by rate times width.
 _RUINOUS = 0.3
-
-
-@dataclass(frozen=True)
-class Adam:
-    """The settings of one AdamW step."""
-
-    learn_rate: float
-    betas: tuple[float, float] = (0.9, 0.999)
-    epsilon: float = 1e-8
-    weight_decay: float = 0.01
-    max_norm: float = 1.0
-
-
-@torch.no_grad()
-def fit_logit_scale(extractor: Extractor, texts: Sequence[str]) -> None:
-    """Scale logits to the encoder's outputs, whose raw products saturate a softmax."""
-    sources = [source for text in texts for source in extractor.read(text)[:1]]
-    network = extractor.network
-    if sources and extractor.recipe.learning.scale_logits:
-        pairs = zip(sources, encode(network, sources), strict=True)
-        pieces = torch.cat([out[network.tensor(s.piece_slots)] for s, out in pairs])
-        network.logit_scale = _SELF_LOGIT / pieces.square().sum(-1).mean().item()
-        extractor.weights_changed()
 
 
 class Learner:
@@ -54,58 +33,94 @@ class Learner:
     def __init__(self, extractor: Extractor, precision: str = "auto") -> None:
         self.extractor = extractor
         network, learning = extractor.network, extractor.recipe.learning
-        self.dtype = choose_dtype(precision, network.device)
+        self.dtype = network.dtype = choose_dtype(precision, network.device)
         network.embeddings.words.requires_grad_(not learning.freeze_words)
         if learning.low_rank:
             add_low_rank(network, learning.low_rank, self.dtype)
+            if self.dtype == torch.float32 and choose_precision(precision, network) == "int8":
+                from ..network.int8 import quantize_frozen
+
+                quantize_frozen(network, extractor.sample())
         self._matrix_width = learning.low_rank or network.shape.width
         self.parameters = {
             name: value for name, value in network.named_parameters() if value.requires_grad
         }
-        matrices = [value for value in self.parameters.values() if value.ndim > 1]
-        vectors = [value for value in self.parameters.values() if value.ndim == 1]
-        self._optimizer = torch.optim.AdamW(matrices, fused=True)
-        self._optimizer.add_param_group({"params": vectors, "weight_decay": 0.0})
+        self.optimizer = Optimizer(self.parameters, learning.orthogonal)
 
-    def backward(self, documents: Sequence[Document], dropout: float) -> float:
+    def lessons(
+        self, document: Document, random: Random, schema: Schema | None = None
+    ) -> list[Lesson]:
+        """Ask a placed document for this schema, or else for the model's own."""
+        recipe, schema = self.extractor.recipe, schema or self.extractor.schema
+        if recipe.learning.partial:
+            chosen = dict(document.all_cats)
+            choices = {name: own for name, own in schema.choices.items() if name in chosen}
+            schema = replace(schema.only(document.template), choices=choices)
+        [sources] = self.extractor.read([check_length(document).text], [schema])
+        return [make_lesson(s, document, recipe.reading, recipe.learning, random) for s in sources]
+
+    def backward(
+        self, documents: Sequence[Document], dropout: float, schema: Schema | None = None
+    ) -> float:
         """Add the gradient of the mean loss of some documents, and return that loss."""
-        extractor, recipe = self.extractor, self.extractor.recipe
-        orders = random.Random(random.getrandbits(64))
-        lessons = [
-            make_lesson(
-                source,
-                document.template,
-                extractor.roles,
-                recipe.reading,
-                recipe.learning,
-                orders,
-            )
-            for document in documents
-            for source in extractor.read(document.text)
-        ]
-        lessons.sort(key=lambda lesson: len(lesson.source))
-        budget = _PASS_SLOTS.get(extractor.network.device.type, _PASS_SLOTS["cpu"])
-        total = 0.0
-        for batch in batch_by_slots((len(item.source) for item in lessons), budget):
-            loss = self._loss(lessons[batch], dropout) / len(documents)
-            loss.backward()
-            total += loss.item()
+        orders = Random(getrandbits(64))
+        lessons = [lesson for item in documents for lesson in self.lessons(item, orders, schema)]
+        return self.learn(lessons, 1 / max(len(documents), 1), dropout)
+
+    def learn(
+        self, lessons: Sequence[Lesson], weight: float, dropout: float, n_workers: int = 1
+    ) -> float:
+        """Add the gradient of the lessons' weighted loss, and return that loss.
+
+        Several workers take one pass each. On a busy processor, that wastes less than
+        sharing out every product, which waits for its slowest part.
+        """
+        parameters = list(self.parameters.values())
+
+        def differentiate(part: Sequence[Lesson]) -> tuple[float, Sequence[Tensor]]:
+            try:
+                loss = self._loss(part, dropout) * weight
+                return loss.item(), torch.autograd.grad(loss, parameters, materialize_grads=True)
+            except torch.OutOfMemoryError:
+                if len(part) == 1:
+                    raise
+                loss = torch.zeros(())  # Lets go of the pass's tensors.
+            (one, first), (other, second) = differentiate(part[::2]), differentiate(part[1::2])
+            return one + other, [*map(torch.add, first, second)]
+
+        passes, total = self._passes(lessons, n_workers), 0.0
+        results = (
+            spread(differentiate, passes, n_workers)
+            if n_workers > 1
+            else map(differentiate, passes)
+        )
+        for loss, gradients in results:
+            total += loss
+            for value, gradient in zip(parameters, gradients, strict=True):
+                value.grad = gradient if value.grad is None else value.grad.add_(gradient)
         return total
 
+    def _passes(self, lessons: Sequence[Lesson], n_workers: int) -> list[list[Lesson]]:
+        """Share lessons out evenly, in as few passes for each worker as memory allows."""
+
+        def size(*own: Lesson) -> int:
+            return sum(len(lesson.source) + len(lesson.tokens) for lesson in own)
+
+        budget = _PASS_SLOTS[self.extractor.network.device.type]
+        count = n_workers * ceil(size(*lessons) / budget / n_workers)
+        passes: list[list[Lesson]] = [[] for _ in range(min(count, len(lessons)))]
+        for lesson in sorted(lessons, key=size, reverse=True):
+            min(passes, key=lambda own: size(*own)).append(lesson)
+        return passes
+
     def step(self, adam: Adam) -> None:
-        """Apply and clear the gradients. The norm is clipped over all of them."""
+        """Apply and clear the gradients."""
         if adam.learn_rate * self._matrix_width > _RUINOUS:
             warn(
                 "The learning rate is high enough to undo the encoder's pretraining, as "
                 "spaCy's default of 0.001 does. Use about 5e-5 for BERT-base."
             )
-        if adam.max_norm:
-            torch.nn.utils.clip_grad_norm_(self.parameters.values(), adam.max_norm)
-        for group in self._optimizer.param_groups:
-            group.update(lr=adam.learn_rate, betas=adam.betas, eps=adam.epsilon)
-        self._optimizer.param_groups[0]["weight_decay"] = adam.weight_decay
-        self._optimizer.step()
-        self._optimizer.zero_grad()
+        self.optimizer.step(adam)
         self.extractor.weights_changed()
 
     def weights(self) -> dict[str, Tensor]:
@@ -119,30 +134,16 @@ class Learner:
             value.detach().copy_(weights[name])
         self.extractor.weights_changed()
 
-    def moments(self) -> dict[str, Tensor]:
-        """Return the optimiser's state as flat, named tensors."""
-        return {
-            f"{index}/{kind}": value
-            for index, state in self._optimizer.state_dict()["state"].items()
-            for kind, value in state.items()
-        }
-
-    def set_moments(self, moments: dict[str, Tensor]) -> None:
-        saved = self._optimizer.state_dict()
-        for name, value in moments.items():
-            index, kind = name.split("/")
-            saved["state"].setdefault(int(index), {})[kind] = value
-        self._optimizer.load_state_dict(saved)
-
     def _loss(self, lessons: Sequence[Lesson], dropout: float) -> Tensor:
         network, recipe = self.extractor.network, self.extractor.recipe
         rates = dropout, recipe.learning.attention_dropout
         mixed = torch.autocast(network.device.type, torch.bfloat16, self.dtype != torch.float32)
         if isinstance(network, Baseline):
             with mixed:
-                encoded = encode(network, [lesson.source for lesson in lessons], (), *rates)
+                encoded = network.encode([lesson.source for lesson in lessons], *rates)
             pairs = zip(lessons, encoded, strict=True)
             return torch.stack([network.loss(*pair, recipe.reading) for pair in pairs]).sum()
+        assert isinstance(network, GTT)
         with mixed:
             outputs = joint_pass(network, lessons, *rates)
         losses = []

@@ -1,7 +1,8 @@
 """Save an extractor as JSON and safetensors, which hold everything it needs."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,54 +17,65 @@ from ..network.baselines import NETWORKS
 from ..network.layers import Shape
 from ..network.low_rank import merged_weights
 from ..pieces.tokenizer import PieceTokenizer
-from ..settings import Recipe
-from .extractor import Calibration, Extractor
+from ..schema import Schema
+from ..settings import ModelConfig, Recipe
+from .calibration import Tuned
+from .extractor import Extractor
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION, TOKENIZER, WEIGHTS = "model.json", "tokenizer.json", "weights.safetensors"
+
+Description = Mapping[str, Any]
+"""All of a model but its weights and its tokenizer. Format 1 has no settings, events or
+choices, and reads as a model without any."""
 
 
 def describe(extractor: Extractor) -> dict[str, Any]:
-    """Return what was learnt apart from the weights."""
+    recipe, schema = extractor.recipe, extractor.schema
     return {
         "format": FORMAT,
-        "architecture": extractor.recipe.architecture,
+        "architecture": recipe.architecture,
+        "encoder": recipe.encoder,
+        "settings": recipe.settings,
         "shape": asdict(extractor.network.shape),
-        "cues": list(extractor.cues.items()),
+        "cues": list(schema.roles.items()),
+        "events": schema.events,
+        "choices": schema.choices,
         "logit_scale": extractor.network.logit_scale,
-        "sep_factor": extractor.sep_factor,
-        "calibration": asdict(extractor.calibration),
+        **asdict(extractor.tuned),
     }
 
 
-def assemble(
-    recipe: Recipe,
-    description: Mapping[str, Any],
-    tokenizer: PieceTokenizer,
-    weights: dict[str, Tensor],
-) -> Extractor:
-    """Rebuild the extractor that `describe` described."""
+def schema_of(description: Description) -> Schema:
+    events, choices = (
+        {name: tuple(own) for name, own in description.get(key, {}).items()}
+        for key in ("events", "choices")
+    )
+    return Schema(dict(description["cues"]), events, choices)
+
+
+def recipe_of(config: ModelConfig, description: Description) -> Recipe:
+    """Lay a config over the encoder and the settings that a model brings."""
     if description["format"] > FORMAT:
         raise InputError(
             f"The model is saved in format {description['format']}, and this version of "
             f"spacy-gtt reads up to {FORMAT}. Upgrade spacy-gtt."
         )
-    if description["architecture"] != recipe.architecture:
+    if description["architecture"] != config.architecture:
         raise InputError(
             f"The saved model is a {description['architecture']}, and cannot be loaded as a "
-            f"{recipe.architecture}. Use a config with its own architecture."
+            f"{config.architecture}. Use a config with its own architecture."
         )
+    return config.recipe(description.get("encoder"), description.get("settings"))
+
+
+def assemble(
+    recipe: Recipe, description: Description, tokenizer: PieceTokenizer, weights: dict[str, Tensor]
+) -> Extractor:
+    """Rebuild the extractor that `describe` described."""
     network = NETWORKS[recipe.architecture].from_weights(Shape(**description["shape"]), weights)
     network.logit_scale = description["logit_scale"]
-    cues, calibration = dict(description["cues"]), description["calibration"]
-    return Extractor(
-        recipe,
-        tokenizer,
-        network,
-        cues,
-        description["sep_factor"],
-        Calibration(**calibration),
-    )
+    return Extractor(recipe, tokenizer, network, schema_of(description), Tuned.parse(description))
 
 
 def to_files(extractor: Extractor) -> dict[str, bytes]:
@@ -74,16 +86,14 @@ def to_files(extractor: Extractor) -> dict[str, bytes]:
     }
 
 
-def from_files(recipe: Recipe, files: Mapping[str, bytes]) -> Extractor:
-    weights = safetensors.torch.load(files[WEIGHTS])
-    tokenizer = PieceTokenizer(files[TOKENIZER].decode())
-    return assemble(recipe, json.loads(files[DESCRIPTION]), tokenizer, weights)
+def from_files(config: ModelConfig, files: Mapping[str, bytes]) -> Extractor:
+    with _reporting_damage("The saved model"):
+        weights = safetensors.torch.load(files[WEIGHTS])
+        return _from_parts(config, files[DESCRIPTION], files[TOKENIZER], weights)
 
 
 def save(extractor: Extractor, folder: Path) -> None:
-    """Write the files. Loaded weights are mapped from theirs, so it is replaced."""
-    with replacing(folder / WEIGHTS) as draft:
-        safetensors.torch.save_file(merged_weights(extractor.network), draft)
+    save_tensors(merged_weights(extractor.network), folder / WEIGHTS)
     with replacing(folder / TOKENIZER) as draft:
         draft.write_bytes(extractor.tokenizer.definition.encode())
     save_description(extractor, folder)
@@ -96,17 +106,43 @@ def save_description(extractor: Extractor, folder: Path) -> None:
         draft.write_bytes(_description_bytes(extractor))
 
 
-def load(recipe: Recipe, folder: Path) -> Extractor:
+def save_tensors(tensors: dict[str, Tensor], path: Path, header: object = None) -> None:
+    """Write tensors. An earlier file stays until the new one is complete."""
+    metadata = None if header is None else {"gtt": json.dumps(header)}
     try:
-        description = json.loads((folder / DESCRIPTION).read_bytes())
-        definition = (folder / TOKENIZER).read_bytes().decode()
-        json.loads(definition)
-        weights = safetensors.torch.load_file(folder / WEIGHTS)
-    except (OSError, ValueError, SafetensorError) as error:
-        raise InputError(
-            f"The model in {folder} is damaged or incomplete ({error}). Copy it again."
+        with replacing(path) as draft:
+            safetensors.torch.save_file(tensors, draft, metadata)
+    except SafetensorError as error:
+        raise OSError(
+            f"{path} could not be written ({error}). Make room on the disk, and try again."
         ) from error
-    return assemble(recipe, description, PieceTokenizer(definition), weights)
+
+
+def load(config: ModelConfig, folder: Path) -> Extractor:
+    with _reporting_damage(f"The model in {folder}"):
+        texts = [(folder / name).read_bytes() for name in (DESCRIPTION, TOKENIZER)]
+        # Mapped weights would change with their file, or crash the process if it shrinks.
+        mapped = safetensors.torch.load_file(folder / WEIGHTS)
+        return _from_parts(config, texts[0], texts[1], {k: v.clone() for k, v in mapped.items()})
+
+
+def _from_parts(
+    config: ModelConfig, described: bytes, definition: bytes, weights: dict[str, Tensor]
+) -> Extractor:
+    description = json.loads(described)
+    json.loads(definition)
+    recipe = recipe_of(config, description)
+    return assemble(recipe, description, PieceTokenizer(definition.decode()), weights)
+
+
+@contextmanager
+def _reporting_damage(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        raise InputError(f"{subject} is damaged or incomplete ({error}). Copy it again.") from error
 
 
 def _description_bytes(extractor: Extractor) -> bytes:

@@ -1,82 +1,126 @@
-"""Tune the [SEP] factor, and calibrate confidences, on held-out documents."""
+"""Tune the factors on stopping, and calibrate confidences, on held-out documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
-import numpy as np
-from scipy.optimize import minimize
-
-from ..decoding.state import Filler
+from ..decoding.drafts import Draft, Filler, Form
 from ..metrics.ceaf import Scores, score_templates
+from ..metrics.events import have_events, judge_events, score_events
 from ..metrics.matching import Match
 from ..metrics.verdicts import judge
+from ..schema import Schema
 from ..templates import Document
-from .extractor import Calibration, Extractor
+from .calibration import Calibration, Tuned
+from .extractor import Extractor
 
-# The first factors tried are the config's, times two to these powers.
-_POWERS = range(-3, 4)
-_PRIOR_WEIGHT = 1.0
+# The first factors tried are the config's, times two to these powers. With events, two
+# factors are tried in pairs, so the range is narrower.
+_POWERS, _EVENT_POWERS = range(-3, 4), range(-2, 3)
+_Powers = tuple[int, int]
+"""Of the [SEP] factor and of the event factor."""
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """The scores at each factor tried, and whether each span was right at the best."""
+    """The scores at each [SEP] factor tried, and whether each span was right at the best."""
 
     curve: dict[float, Scores]
     sep_factor: float
     outcomes: list[tuple[float, bool]]
+    event_factor: float | None = None
 
     @property
     def scores(self) -> Scores:
         return self.curve[self.sep_factor]
 
 
+def score(predicted: Sequence[Document], gold: Sequence[Document], match: Match) -> Scores:
+    """Score events if both sides have them, and otherwise the merged templates."""
+    if have_events(predicted, gold):
+        return score_events(predicted, gold, match)
+    return score_templates([d.template for d in predicted], [d.template for d in gold], match)
+
+
 def tune(
-    extractor: Extractor, documents: Sequence[Document], match: Match, precision: str
+    extractor: Extractor,
+    documents: Sequence[Document],
+    match: Match,
+    precision: str,
+    schemas: Sequence[Schema] | None = None,
 ) -> Tuning:
-    """Set the extractor's factor to the one with the best F1, and calibrate it there."""
-    base = extractor.recipe.decoding
-    texts, gold = [item.text for item in documents], [item.template for item in documents]
-    results: dict[int, list[list[Filler]]] = {}
-    scores: dict[int, Scores] = {}
-    powers = list(_POWERS)
-    while powers:
-        decodings = [replace(base, sep_factor=base.sep_factor * 2**power) for power in powers]
-        results.update(zip(powers, extractor.decode(texts, decodings, precision), strict=True))
-        for power in powers:
-            templates = [*map(extractor.to_template, results[power])]
-            scores[power] = score_templates(templates, gold, match)
-        # Small dev sets tie often, so ties go to the factor nearest the config's.
-        best = max(scores, key=lambda power: (scores[power].prf()["f"], -abs(power)))
-        # At either end of those tried, a better factor may lie beyond.
-        powers = [power for power in (best - 1, best + 1) if power not in scores]
-    fillers = [filler for found in results[best] for filler in found]
-    right = [
-        verdict.kind == "right"
-        for found, answer in zip(results[best], gold, strict=True)
-        for verdict in judge(extractor.to_template(found), answer, match)
-        if verdict.kind != "missed"
-    ]
-    extractor.sep_factor = base.sep_factor * 2**best
-    extractor.calibration = _calibrate(fillers, right)
+    """Set the extractor's factors to those with the best F1, and calibrate it there.
+
+    `schemas` gives each document its own, in place of the model's.
+    """
+    base, asked = extractor.recipe.decoding, schemas or [extractor.schema] * len(documents)
+    has_events = any(schema.events for schema in asked)
+    drafts: dict[_Powers, list[Draft]] = {}
+
+    def fill(powers: _Powers) -> list[Document]:
+        filled = map(extractor.fill, documents, drafts[powers], asked)
+        return [*map(as_annotated, filled, documents)]
+
+    def try_out(tried: list[_Powers]) -> list[Scores]:
+        decodings = [
+            replace(base, sep_factor=base.sep_factor * 2**a, event_factor=base.event_factor * 2**b)
+            for a, b in tried
+        ]
+        found = extractor.decode(documents, decodings, asked, precision)
+        drafts.update(zip(tried, found, strict=True))
+        return [score(fill(powers), documents, match) for powers in tried]
+
+    best, scores = _climb(
+        try_out, [*product(_EVENT_POWERS, repeat=2)] if has_events else [(a, 0) for a in _POWERS]
+    )
+    sep_factor, event_factor = base.sep_factor * 2 ** best[0], base.event_factor * 2 ** best[1]
+    fillers, events = _outcomes(drafts[best], fill(best), documents, match)
+    calibration = Calibration.fit(fillers)
+    extractor.tuned = Tuned(
+        sep_factor, calibration, event_factor if has_events else None, Calibration.fit(events)
+    )
     return Tuning(
-        {base.sep_factor * 2**power: scores[power] for power in sorted(scores)},
-        extractor.sep_factor,
-        list(zip(map(extractor.calibration, fillers), right, strict=True)),
+        {base.sep_factor * 2**a: scores[a, b] for a, b in sorted(scores) if b == best[1]},
+        sep_factor,
+        [(calibration(filler), right) for filler, right in fillers],
+        extractor.tuned.event_factor,
     )
 
 
-def _calibrate(fillers: Sequence[Filler], right: Sequence[bool]) -> Calibration:
-    """Fit a logistic regression, held near the default where there is little data."""
-    default = Calibration()
-    prior = np.array([default.go_on, default.share, default.bias])
-    evidence = np.array([*map(Calibration.evidence, fillers)]).reshape(-1, len(prior))
-    signs = np.where(right, 1.0, -1.0)
+def _climb(
+    try_out: Callable[[list[_Powers]], list[Scores]], tried: list[_Powers]
+) -> tuple[_Powers, dict[_Powers, Scores]]:
+    scores: dict[_Powers, Scores] = {}
+    while tried:
+        scores.update(zip(tried, try_out(tried), strict=True))
+        # Small dev sets tie often, so ties go to the factors nearest the config's.
+        best = max(scores, key=lambda pair: (scores[pair].prf()["f"], -sum(map(abs, pair))))
+        # At either end of those tried, a better [SEP] factor may lie beyond.
+        tried = [(a, best[1]) for a in (best[0] - 1, best[0] + 1) if (a, best[1]) not in scores]
+    return best, scores
 
-    def cost(weights: np.ndarray) -> float:
-        misfit = np.logaddexp(0, -signs * (evidence @ weights)).sum()
-        return float(misfit + _PRIOR_WEIGHT * np.square(weights - prior).sum())
 
-    # More evidence must never lower a score.
-    bounds = [(0.01, None), (0.01, None), (None, None)]
-    return Calibration(*minimize(cost, prior, bounds=bounds).x.round(4).tolist())
+def as_annotated(predicted: Document, gold: Document) -> Document:
+    """Leave out the roles that the gold document says nothing about, unless it names none."""
+    known = gold.template or predicted.template
+    return predicted.map_templates(lambda own: {r: own[r] for r in own if r in known})
+
+
+def _outcomes(
+    drafts: Sequence[Draft], predicted: Sequence[Document], gold: Sequence[Document], match: Match
+) -> tuple[list[tuple[Filler, bool]], list[tuple[Form, bool]]]:
+    """A filler is right if it is in its role, and an event if half of it is in its partner."""
+    fillers, events = [], []
+    for draft, ours, theirs in zip(drafts, predicted, gold, strict=True):
+        found = {(f.role, f.start, f.end): f for form in draft.forms for f in form.fillers}
+        for verdict in judge(ours.template, theirs.template, match):
+            if verdict.kind != "missed":
+                [mention] = verdict.entity
+                assert mention.start is not None and mention.end is not None
+                fillers.append(
+                    (found[verdict.role, mention.start, mention.end], verdict.kind == "right")
+                )
+        if ours.events is not None and theirs.events is not None:
+            pairs = zip(draft.forms, judge_events(ours, theirs, match), strict=True)
+            events += [(form, 2 * item.hits >= max(item.size, 1)) for form, item in pairs]
+    return fillers, events

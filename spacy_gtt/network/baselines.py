@@ -14,13 +14,14 @@ from ..pieces.targets import Lesson
 from ..pieces.tokenizer import Ints
 from ..pieces.windows import Source
 from ..settings import Reading
+from .encoder import Encoder
 from .gtt import GTT
 from .layers import Shape
 
 _WEIGHT_SPREAD, _FIRST_BIAS = 0.02, -4.0
 
 
-class Baseline(GTT, ABC):
+class Baseline(Encoder, ABC):
     """Gives each piece two scores for each role. Class 0, "no role", has the logit 0."""
 
     role_weights: nn.Parameter
@@ -100,4 +101,4 @@ class SpanClassifier(Baseline):
         return np.array([right.get((first, last), 0) for first, last in spans], dtype=np.int64)
 
 
-NETWORKS: dict[str, type[GTT]] = {"GTT": GTT, "NST": Tagger, "SpanClassifier": SpanClassifier}
+NETWORKS: dict[str, type[Encoder]] = {"GTT": GTT, "NST": Tagger, "SpanClassifier": SpanClassifier}

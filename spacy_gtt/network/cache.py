@@ -1,173 +1,172 @@
 """Encode sources once, then decode against their cached keys and values."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from ..pieces.windows import Source, batch_by_slots, round_up
-from .attention import attend, attend_within_windows
+from ..pieces.pointers import Token
+from ..pieces.tokenizer import Floats
+from ..pieces.windows import Source, batch_by_slots
+from .attention import attend, attend_within_windows, round_up
 from .gtt import GTT
+from .packing import Packing
 
-_TARGET_ROOM = 48
+_TARGET_ROOM = 96
 # Slots in one encoder call. A CPU is fastest while activations stay in its cache.
 _ENCODER_SLOTS = {"cpu": 1024, "cuda": 65536}
 
 
-@dataclass
+class Feed(NamedTuple):
+    """New tokens for a target, after the first `length` that the cache holds."""
+
+    length: int
+    chain: Sequence[Token]
+    """Each follows the one before."""
+    rivals: Sequence[Token] = ()
+    """Each follows the chain, hidden from the others."""
+
+
 class Cache:
-    """One row for each source: its slots, then room for its target."""
+    """One row for each source: the keys and values of its slots, then those of its target.
 
-    sources: list[Source]
-    layers: list[Tensor]
-    """Keys and values. Shape of each: (2, n_rows, n_heads, n_columns, head_width)."""
-    is_token: Tensor
-    """Shape: (n_rows, n_slots)."""
-    pieces: Tensor
-    """The source's outputs. Shape: (n_rows, n_pieces, width)."""
-    seps: Tensor
-    """Shape: (n_rows, n_windows, n_seps, width)."""
+    A source never sees its target, so the same cache serves one target after another.
+    """
 
-    def copy(self) -> "Cache":
-        layers = [layer.clone() for layer in self.layers]
-        return Cache(
-            self.sources, layers, self.is_token.clone(), self.pieces.clone(), self.seps.clone()
+    def __init__(self, network: GTT, sources: Sequence[Source]) -> None:
+        self.network, self.sources = network, sources
+        self.slots = Packing([len(source) for source in sources], network.device)
+        heads, n_columns = network.shape.n_heads, max(self.slots.sizes) + _TARGET_ROOM
+        size = (2, len(sources), heads, round_up(n_columns, 16), network.shape.width // heads)
+        self.layers = [self._allocate(size) for _ in network.layers]
+        outputs = [
+            output
+            for rows in batch_by_slots(self.slots.sizes, _ENCODER_SLOTS[network.device.type])
+            for output in self._encode(range(rows.start, rows.stop)).split(self.slots.sizes[rows])
+        ]
+        seps_shape = tuple(np.max([source.sep_slots.shape for source in sources], axis=0))
+        pairs = list(zip(sources, outputs, strict=True))
+        self.pieces = pad_sequence([out[network.tensor(s.piece_slots)] for s, out in pairs], True)
+        """Shape: (n_rows, n_pieces, width)."""
+        self.seps = torch.stack(
+            [out[network.tensor(np.resize(s.sep_slots, seps_shape))] for s, out in pairs]
         )
+        """Shape: (n_rows, n_windows, n_seps, width)."""
 
-    def keep(self, rows: Sequence[int]) -> list[int]:
-        """Drop all but these ascending rows, and return them in their new order.
+    def step(self, feeds: Mapping[int, Feed]) -> list[Floats]:
+        """Feed some rows, in ascending order, and return the logits of each one's tokens.
 
-        The last rows move into the gaps, so that most are not copied at all.
+        Their shape is (n_tokens, n_pieces + n_seps), with padding before the [SEP]s.
+        Copying them is the step's only wait for a GPU.
         """
-        size, kept = len(rows), set(rows)
-        last = reversed(rows)
-        order = [row if row in kept else next(last) for row in range(size)]
-        by_row = [layer.transpose(0, 1) for layer in self.layers]
-        for gap, row in enumerate(order):
-            if gap != row:
-                for tensor in (*by_row, self.is_token, self.pieces, self.seps):
-                    tensor[gap] = tensor[row]
-        self.sources = [self.sources[row] for row in order]
-        self.layers = [layer[:, :size] for layer in self.layers]
-        self.is_token, self.pieces = self.is_token[:size], self.pieces[:size]
-        self.seps = self.seps[:size]
-        return order
+        rows, network = list(feeds), self.network
+        tokens = [[*feed.chain, *feed.rivals] for feed in feeds.values()]
+        firsts = [self.slots.sizes[row] + feed.length for row, feed in feeds.items()]
+        self._reserve(max(first + len(own) for first, own in zip(firsts, tokens, strict=True)))
+        step_type = _BatchedStep if self.slots.is_batched else _Step
+        step = step_type(self, rows, firsts, list(feeds.values()))
+        embedded = network.pointer_embeddings([self.sources[row] for row in rows], tokens)
+        return step.logits(network(embedded, [partial(step.attend, own) for own in self.layers]))
 
-    def reserve(self, n_tokens: int) -> None:
-        """Make room for targets of this length. Nearly all fit from the start."""
-        room = self.layers[0].shape[3] - self.is_token.shape[1]
-        if n_tokens > room:
-            extra = round_up(2 * n_tokens - room, 16)
+    def _allocate(self, size: tuple[int, ...]) -> Tensor:
+        dtype = self.network.dtype
+        if self.slots.is_batched:
+            return torch.zeros(size, dtype=dtype, device=self.network.device)
+        # NumPy asks Linux for huge pages and torch does not, at a page fault for every 4 kB.
+        return torch.from_numpy(np.empty(size, f"i{dtype.itemsize}")).view(dtype)
+
+    def _encode(self, rows: range) -> Tensor:
+        network, sources = self.network, self.sources[rows.start : rows.stop]
+        windows, slots = network.windows(sources), Packing([*map(len, sources)], network.device)
+
+        def store_and_attend(layer: Tensor, projected: Tensor) -> Tensor:
+            if slots.is_batched:
+                padded = slots.pad(projected[:, 1:]).permute(2, 0, 3, 1, 4)
+                layer[:, rows.start : rows.stop, :, : padded.shape[3]] = padded
+            else:
+                for row, part in zip(rows, projected.split(slots.sizes), strict=True):
+                    layer[:, row, :, : len(part)] = part[:, 1:].permute(1, 2, 0, 3)
+            return attend_within_windows(windows, projected)
+
+        attends = [partial(store_and_attend, layer) for layer in self.layers]
+        outputs: Tensor = network(network.embed_sources(sources), attends)
+        return outputs
+
+    def _reserve(self, n_columns: int) -> None:
+        """Make room for longer targets. Nearly all fit from the start."""
+        if (lacking := n_columns - self.layers[0].shape[3]) > 0:
+            extra = round_up(lacking + n_columns // 4, 16)
             for index, layer in enumerate(self.layers):
                 self.layers[index] = functional.pad(layer, (0, 0, 0, extra))
 
 
-def encode(
-    network: GTT,
-    sources: Sequence[Source],
-    layers: Sequence[Tensor] = (),
-    dropout: float = 0.0,
-    attention_dropout: float = 0.0,
-) -> list[Tensor]:
-    """Return each source's (n_slots, width) outputs, filling `layers` if given."""
-    outputs: list[Tensor] = []
-    budget = _ENCODER_SLOTS.get(network.device.type, _ENCODER_SLOTS["cpu"])
-    for rows in batch_by_slots(map(len, sources), budget):
-        own_layers = [part[:, rows] for part in layers]
-        outputs += _encode(network, sources[rows], own_layers, dropout, attention_dropout)
-    return outputs
+def _visible(
+    first: Tensor | int, n_chained: Tensor | int, tokens: Tensor, n_columns: int
+) -> Tensor:
+    """Say which columns the new tokens see. Shape: (..., n_tokens, n_columns)."""
+    columns = torch.arange(n_columns, device=tokens.device)
+    before = first + tokens.clamp(max=n_chained)
+    return (columns < before[..., None]) | (columns == (first + tokens)[..., None])
 
 
-def _encode(
-    network: GTT,
-    sources: Sequence[Source],
-    layers: Sequence[Tensor],
-    dropout: float,
-    attention_dropout: float,
-) -> Sequence[Tensor]:
-    lengths = [len(source) for source in sources]
-    windows = [size for source in sources for size in source.window_sizes]
-    is_token = network.tensor(np.concatenate([source.is_token for source in sources]))
+class _Step:
+    """Takes the rows one by one, so that a row's result does not depend on the others."""
 
-    def attend_and_store(index: int, projected: Tensor) -> Tensor:
-        if layers:
-            for row, part in enumerate(projected.split(lengths)):
-                layers[index][:, row, :, : len(part)] = part[:, 1:].permute(1, 2, 0, 3)
-        return torch.cat(attend_within_windows(projected, is_token, windows, attention_dropout))
+    def __init__(self, cache: Cache, rows: list[int], firsts: list[int], feeds: list[Feed]) -> None:
+        self.cache, self.rows, self.firsts = cache, rows, firsts
+        self.sizes = [len(feed.chain) + len(feed.rivals) for feed in feeds]
+        self.visible = [
+            _visible(first, len(feed.chain), torch.arange(size), first + size)
+            for first, feed, size in zip(firsts, feeds, self.sizes, strict=True)
+        ]
 
-    attends = [partial(attend_and_store, index) for index in range(len(network.layers))]
-    return network(network.embed_sources(sources), attends, dropout).split(lengths)
+    def attend(self, layer: Tensor, projected: Tensor) -> Tensor:
+        results = []
+        parts = zip(self.rows, self.firsts, self.visible, projected.split(self.sizes), strict=True)
+        for row, first, visible, part in parts:
+            own, new = layer[:, row : row + 1, :, : first + len(part)], part.permute(1, 2, 0, 3)
+            own[:, 0, :, first:] = new[1:]
+            results.append(attend(new[:1], own[0], own[1], visible)[0].transpose(0, 1))
+        return torch.cat(results)
 
-
-def prefill(network: GTT, sources: Sequence[Source], dtype: torch.dtype) -> Cache:
-    """Encode sources into a new cache. They never see the target, so once is enough."""
-    shape = network.shape
-    n_columns = max(map(len, sources)) + _TARGET_ROOM
-    size = (2, len(sources), shape.n_heads, n_columns, shape.width // shape.n_heads)
-    layers = [_zeros(size, dtype, network.device) for _ in network.layers]
-    seps_shape = max(source.sep_slots.shape for source in sources)
-    pieces, seps = [], []
-    for source, output in zip(sources, encode(network, sources, layers), strict=True):
-        pieces.append(output[network.tensor(source.piece_slots)])
-        seps.append(output[network.tensor(np.resize(source.sep_slots, seps_shape))])
-    is_token = [network.tensor(source.is_token) for source in sources]
-    return Cache(
-        list(sources),
-        layers,
-        pad_sequence(is_token, batch_first=True),
-        pad_sequence(pieces, batch_first=True),
-        torch.stack(seps),
-    )
+    def logits(self, outputs: Tensor) -> list[Floats]:
+        cache, results = self.cache, []
+        for row, part in zip(self.rows, outputs.split(self.sizes), strict=True):
+            source = cache.sources[row]
+            pieces = cache.pieces[row, : len(source.pieces)]
+            seps = cache.seps[row, : len(source.window_sizes)]
+            results.append(cache.network.pointer_logits(part, pieces, seps).numpy())
+        return results
 
 
-def _zeros(size: tuple[int, ...], dtype: torch.dtype, device: torch.device) -> Tensor:
-    if device.type != "cpu":
-        return torch.zeros(size, dtype=dtype, device=device)
-    # NumPy asks Linux for huge pages and torch does not, at a page fault for every 4 kB.
-    return torch.from_numpy(np.empty(size, f"i{dtype.itemsize}")).view(dtype).zero_()
+class _BatchedStep:
+    """Takes all rows of the cache in one call. Those that are not fed hold padding alone."""
 
+    def __init__(self, cache: Cache, rows: list[int], firsts: list[int], feeds: list[Feed]) -> None:
+        self.cache, self.rows = cache, rows
+        tensor, device = cache.network.tensor, cache.network.device
+        facts = np.zeros((3, len(cache.sources)), dtype=np.int64)
+        facts[:, rows] = [firsts, *np.array([(len(f.chain), len(f.rivals)) for f in feeds]).T]
+        sizes = facts[1] + facts[2]
+        self.tokens = Packing(sizes.tolist(), device)
+        first, n_chained, _ = tensor(facts)[..., None]
+        places = torch.arange(sizes.max(), device=device).expand(len(sizes), -1)
+        self.visible = _visible(first, n_chained, places, cache.layers[0].shape[3]).unsqueeze(1)
+        self.token_rows = tensor(np.repeat(np.arange(len(sizes)), sizes))
+        self.token_columns = self.tokens.unpad(first + places)
 
-def step(
-    network: GTT,
-    cache: Cache,
-    tokens: Sequence[Sequence[int]],
-    lengths: Sequence[int],
-    alternatives: bool = False,
-) -> NDArray[np.float32]:
-    """Feed each row's `tokens` after the first `lengths` tokens of its target.
+    def attend(self, layer: Tensor, projected: Tensor) -> Tensor:
+        layer[:, self.token_rows, :, self.token_columns] = projected[:, 1:]
+        queries = self.tokens.pad(projected[:, 0]).transpose(1, 2)
+        return self.tokens.unpad(attend(queries, layer[0], layer[1], self.visible).transpose(1, 2))
 
-    With `alternatives`, a row's tokens are rivals for one place, hidden from each
-    other. Returns logits of the shape (n_rows, n_tokens, n_pieces + n_seps); copying them
-    is the step's only wait for a GPU.
-    """
-    n_rows, n_tokens = len(tokens), max(map(len, tokens))
-    cache.reserve(max(lengths) + n_tokens)
-    n_slots = cache.is_token.shape[1]
-    kept = network.tensor(lengths)[:, None, None]
-    places = kept + torch.arange(n_tokens, device=network.device)[:, None]
-    room = torch.arange(cache.layers[0].shape[3] - n_slots, device=network.device)
-    seen = (room < kept) | (room == places) if alternatives else room <= places
-    source = cache.is_token[:, None].expand(-1, n_tokens, -1)
-    visible = torch.cat([source, seen], dim=-1).unsqueeze(1)
-    rows, columns = torch.arange(n_rows, device=network.device)[:, None], n_slots + places[..., 0]
-
-    def attend_cached(layer: Tensor, projected: Tensor) -> Tensor:
-        new = projected.unflatten(0, (n_rows, n_tokens))
-        # On a CPU, scatter_ would convert the whole layer to float32 and back.
-        layer[:, rows, :, columns] = new[:, :, 1:]
-        queries = new[:, :, 0].transpose(1, 2)
-        return attend(queries, layer[0], layer[1], visible).transpose(1, 2).flatten(0, 1)
-
-    padded = np.zeros((n_rows, n_tokens), dtype=np.int64)
-    for row, own in zip(padded, tokens, strict=True):
-        row[: len(own)] = own
-    embedded = network.pointer_embeddings(cache.sources, list(padded))
-    attends = [partial(attend_cached, layer) for layer in cache.layers]
-    outputs = network(embedded, attends).unflatten(0, (n_rows, n_tokens))
-    return network.pointer_logits(outputs, cache.pieces, cache.seps).cpu().numpy()
+    def logits(self, outputs: Tensor) -> list[Floats]:
+        cache = self.cache
+        padded = cache.network.pointer_logits(self.tokens.pad(outputs), cache.pieces, cache.seps)
+        copied = padded.cpu().numpy()
+        return [copied[row, : self.tokens.sizes[row]] for row in self.rows]

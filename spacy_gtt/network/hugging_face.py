@@ -1,11 +1,13 @@
 """Take over the weights of a Hugging Face encoder."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from ..errors import InputError
-from .gtt import GTT
+from .encoder import Encoder
 from .layers import Shape
 
 _MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
@@ -35,9 +37,9 @@ def check_encoder(name: str, config: Any) -> None:
     )
 
 
-def convert_encoder(encoder: Any) -> GTT:
-    """Build the network from a `BertModel` or one of its relatives."""
-    config, theirs = encoder.config, encoder.state_dict()
+def convert_encoder(config: Any, weights: Mapping[str, Tensor]) -> Encoder:
+    """Build the network from the weights of a `BertModel` or one of its relatives."""
+    theirs = {_current_name(name, config.model_type): value for name, value in weights.items()}
     words = theirs["embeddings.word_embeddings.weight"]
     # RoBERTa counts positions from after its padding id.
     first = 0 if config.model_type == "bert" else config.pad_token_id + 1
@@ -67,4 +69,10 @@ def convert_encoder(encoder: Any) -> GTT:
         inner_width=config.intermediate_size,
         norm_epsilon=config.layer_norm_eps,
     )
-    return GTT.from_weights(shape, {name: ours[name].float() for name in ours})
+    return Encoder.from_weights(shape, {name: ours[name].float() for name in ours})
+
+
+def _current_name(name: str, model_type: str) -> str:
+    """Rename a weight as it is in a file, where it may stand beside a pretraining head."""
+    name = name.removeprefix(f"{model_type}.")
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")

@@ -11,6 +11,8 @@ Attend = Callable[[Tensor], Tensor]
 """Maps queries, keys and values of shape (n_tokens, 3, n_heads, head_width) to
 (n_tokens, n_heads, head_width). It alone decides which token sees which."""
 
+LINEARS = ("attention_in", "attention_out", "expand", "contract")
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -64,10 +66,6 @@ class Layer(nn.Module):
         hidden = self.attention_norm(hidden + drop(attended, dropout))
         expanded = functional.gelu(self.expand(hidden))
         return self.output_norm(hidden + drop(self.contract(expanded), dropout))
-
-    def replace_linears(self, convert: Callable[[nn.Module], nn.Module]) -> None:
-        for name in ("attention_in", "attention_out", "expand", "contract"):
-            setattr(self, name, convert(getattr(self, name)))
 
 
 def drop(values: Tensor, rate: float) -> Tensor:

@@ -8,11 +8,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..pieces.targets import Lesson
-from .attention import attend_from_target, attend_within_windows, partially_causal_mask
+from ..pieces.tokenizer import Bools
+from .attention import TargetAttention, attend_within_windows, partially_causal_mask
 from .gtt import GTT
+from .packing import Packing
 
 # Turn the cosine of a piece and a cue into a logit that starts out near "no".
 _COSINE_SCALE, _COSINE_BIAS = 20.0, -4.0
+# Finite, since a total of nothing but infinities has no gradient.
+_IMPOSSIBLE = -1e9
 
 
 def joint_pass(
@@ -23,29 +27,21 @@ def joint_pass(
 ) -> list[tuple[Tensor, Tensor]]:
     """Return each lesson's outputs: (n_slots, width) and (n_tokens, width)."""
     sources = [lesson.source for lesson in lessons]
-    sizes = [*map(len, sources), *(len(lesson.tokens) for lesson in lessons)]
-    is_token = [network.tensor(source.is_token) for source in sources]
-    masks = [
-        partially_causal_mask(visible, network.tensor(lesson.target_ids))
-        for visible, lesson in zip(is_token, lessons, strict=True)
-    ]
-
-    def paired(packed: Tensor) -> list[tuple[Tensor, Tensor]]:
-        parts = packed.split(sizes)
-        return list(zip(parts[: len(sources)], parts[len(sources) :], strict=True))
+    windows, slots = network.windows(sources), Packing([*map(len, sources)], network.device)
+    masks = [partially_causal_mask(item.target_ids, item.is_rival) for item in lessons]
+    attend_from_targets = TargetAttention(slots, masks)
+    halves = [sum(slots.sizes), sum(map(len, masks))]
 
     def attend(projected: Tensor) -> Tensor:
-        encoded, decoded = [], []
-        for index, (source, target) in enumerate(paired(projected)):
-            encoded += attend_within_windows(
-                source, is_token[index], sources[index].window_sizes, attention_dropout
-            )
-            decoded.append(attend_from_target(source, target, masks[index], attention_dropout))
-        return torch.cat(encoded + decoded)
+        source, target = projected.split(halves)
+        encoded = attend_within_windows(windows, source, attention_dropout)
+        return torch.cat([encoded, attend_from_targets(source, target, attention_dropout)])
 
     targets = network.pointer_embeddings(sources, [item.tokens for item in lessons])
     embedded = torch.cat([network.embed_sources(sources), targets])
-    return paired(network(embedded, [attend] * len(network.layers), dropout))
+    outputs = network(embedded, [attend] * len(network.layers), dropout)
+    parts = outputs.split([*slots.sizes, *map(len, masks)])
+    return list(zip(parts[: len(lessons)], parts[len(lessons) :], strict=True))
 
 
 def lesson_logits(network: GTT, lesson: Lesson, source: Tensor, target: Tensor) -> Tensor:
@@ -58,12 +54,21 @@ def lesson_logits(network: GTT, lesson: Lesson, source: Tensor, target: Tensor) 
 def pointer_loss(network: GTT, lesson: Lesson, logits: Tensor) -> Tensor:
     """Sum, over steps, the negative log of the total probability of right answers."""
     rows = np.flatnonzero(lesson.right.any(axis=1))
-    logits = logits[network.tensor(rows)]
-    allowed, right = (
-        logits.masked_fill(network.tensor(~mask[rows]), -torch.inf).logsumexp(-1)
-        for mask in (lesson.allowed, lesson.right)
-    )
-    return (allowed - right).sum() / (int(lesson.target_ids[-1]) + 1)
+    steps = logits[network.tensor(rows)]
+    allowed, right = (_log_total(network, steps, m[rows]) for m in (lesson.allowed, lesson.right))
+    total = (allowed - right).sum()
+    if lesson.choices:
+        # A rival's odds are those of any start against [SEP]. Taking none has the logit 0.
+        can_start = lesson.source.pieces.can_start
+        odds = _log_total(network, logits[:, : len(can_start)], can_start) - logits[:, -1]
+        for rivals, chosen in lesson.choices:
+            own = functional.pad(odds[rivals], (1, 0))
+            total = total + own.logsumexp(-1) - _log_total(network, own, np.array(chosen))
+    return total / (int(lesson.target_ids[-1]) + 1)
+
+
+def _log_total(network: GTT, logits: Tensor, counted: Bools) -> Tensor:
+    return logits.masked_fill(network.tensor(~counted), _IMPOSSIBLE).logsumexp(-1)
 
 
 def token_loss(network: GTT, lesson: Lesson, source: Tensor) -> Tensor:
@@ -73,7 +78,8 @@ def token_loss(network: GTT, lesson: Lesson, source: Tensor) -> Tensor:
     """
     pieces = source[network.tensor(lesson.source.piece_slots)]
     average_word = network.embeddings.words[::64].mean(0)
-    cues = (network.cue_vectors() - average_word).detach()
+    wordings = lesson.source.cues.words[: len(lesson.source.cues.roles)]
+    cues = (network.pool(wordings) - average_word).detach()
     cosines = functional.normalize(pieces) @ functional.normalize(cues).T
     in_mention = np.zeros(cosines.shape, dtype=np.float32)
     for role, first, last in lesson.mentions:

@@ -1,22 +1,27 @@
 """Choose a device and a number format, and convert a network for prediction."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ..errors import InputError
-from .gtt import GTT
-from .layers import Layer
+from ..pieces.windows import Source
+from .encoder import Encoder
 from .low_rank import merged_weights
 
-PRECISIONS = {"float32": torch.float32, "bfloat16": torch.bfloat16}
-_USUAL_TOKENS = 256
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
+# In a narrower network, rounding the inputs takes as long as integer products save.
+_NARROWEST_INT8 = 256
 
 
 def choose_device(name: str) -> torch.device:
-    """Resolve "auto", "cpu", "cuda" or "cuda:N"."""
+    """Resolve "auto", "cpu", "cuda" or "cuda:N". Apple's "mps" falls back to the CPU."""
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
+    if name.startswith("mps"):
+        name = "cpu"
     gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     available = ["auto", "cpu", *(["cuda", *gpus] if gpus else [])]
     if name not in available:
@@ -24,17 +29,34 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
-def check_precision(name: str) -> None:
-    if name != "auto" and name not in PRECISIONS:
-        raise InputError(f"precision must be one of {['auto', *PRECISIONS]}, but is {name!r}.")
+def check_precision(name: str) -> str:
+    if name not in PRECISIONS:
+        raise InputError(f"precision must be one of {list(PRECISIONS)}, but is {name!r}.")
+    return name
+
+
+def choose_precision(name: str, network: Encoder) -> str:
+    """Resolve a precision for prediction."""
+    on_cpu = network.device.type == "cpu"
+    if check_precision(name) == "int8" and not on_cpu:
+        raise InputError(
+            'The precision "int8" runs on a CPU. Use device "cpu", or "auto" precision.'
+        )
+    if name != "auto":
+        return name
+    if on_cpu and network.shape.width >= _NARROWEST_INT8:
+        return "int8"
+    return "bfloat16" if _has_bfloat16(network.device) else "float32"
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """Resolve a precision. "auto" avoids bfloat16 where it would be emulated."""
-    check_precision(precision)
-    if precision != "auto":
-        return PRECISIONS[precision]
-    return torch.bfloat16 if _has_bfloat16(device) else torch.float32
+    """Resolve a precision for training, where bfloat16 is avoided if it would be emulated.
+
+    With float32, the frozen matrices of a low-rank change may still run in int8.
+    """
+    if check_precision(precision) == "auto":
+        return torch.bfloat16 if _has_bfloat16(device) else torch.float32
+    return torch.bfloat16 if precision == "bfloat16" else torch.float32
 
 
 def _has_bfloat16(device: torch.device) -> bool:
@@ -44,38 +66,27 @@ def _has_bfloat16(device: torch.device) -> bool:
     return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
-class CastLinear(nn.Module):
+class Bfloat16Linear(nn.Module):
     """A linear layer whose weights were converted once, ahead of all calls."""
 
-    def __init__(self, linear: nn.Module, dtype: torch.dtype) -> None:
+    def __init__(self, linear: nn.Module) -> None:
         super().__init__()
         assert isinstance(linear, nn.Linear)
-        self.weight = linear.weight.detach().to(dtype)
-        self.bias = linear.bias.detach().to(dtype)
-        if (
-            dtype == torch.bfloat16
-            and self.weight.is_cpu
-            and _has_bfloat16(self.weight.device)
-            and torch.backends.mkldnn.is_available()
-        ):
-            # Otherwise oneDNN lays the weights out anew in every call, which costs as much
-            # as a decoding step. These two operators are those that torch.compile emits.
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _USUAL_TOKENS)
+        self.weight, self.bias = linear.weight.bfloat16(), linear.bias.bfloat16()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        inputs = inputs.to(self.weight.dtype)
-        if self.weight.is_mkldnn:
-            return torch.ops.mkldnn._linear_pointwise(
-                inputs, self.weight, self.bias, "none", [], ""
-            )
-        return functional.linear(inputs, self.weight, self.bias)
+        return functional.linear(inputs.bfloat16(), self.weight, self.bias)
 
 
-def for_prediction(network: GTT, dtype: torch.dtype) -> GTT:
-    """Copy a network with its matrix products in `dtype`. The rest stays float32."""
-    copy = network.from_weights(network.shape, merged_weights(network))
-    copy.cues, copy.logit_scale = network.cues, network.logit_scale
-    for layer in copy.layers:
-        assert isinstance(layer, Layer)
-        layer.replace_linears(lambda linear: CastLinear(linear, dtype))
-    return copy.requires_grad_(False)
+def for_prediction(network: Encoder, precision: str, sample: Sequence[Source]) -> Encoder:
+    """Copy a network with its matrix products in a precision. The rest stays float32."""
+    copy = network.from_weights(network.shape, merged_weights(network)).requires_grad_(False)
+    copy.logit_scale = network.logit_scale
+    if precision == "bfloat16":
+        copy.replace_linears(Bfloat16Linear)
+        copy.dtype = torch.bfloat16
+    elif precision == "int8":
+        from .int8 import quantize
+
+        quantize(copy, sample)
+    return copy

@@ -1,10 +1,12 @@
 """The tokens of a target, and where each one may point.
 
-A target token is an integer: a slot of the source, or `~role` for a role's cue. The
-paper's target is `[CLS] (start end)* [SEP] (start end)* [SEP] ...`. With cues it is
-`cue (start end cue)*` for each role in turn. Either way, the token before a start
-picks that start or [SEP], and the start picks the end.
+A target token points to a slot of the source, or is `~cue`. The paper's target is
+`[CLS] (start end)* [SEP] (start end)* [SEP] ...`. With cues it is `cue (start end cue)*`
+for each role in turn. Either way, the token before a start picks that start or [SEP],
+and the start picks the end. An event is its type's cue, followed by its roles.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +17,18 @@ from .windows import Source
 PieceSpan = tuple[int, int]
 """The first and the last piece of a mention."""
 
+MAX_EVENTS = 30
+"""In one target. Their numbers are told apart by the encoder's positions."""
 
-def opening_token(source: Source, role: int, reading: Reading) -> int:
-    """Return the token that asks for a role's first entity."""
+
+class Token(NamedTuple):
+    pointer: int
+    event: int = 0
+    """The number of the event that is being written, from 1. It is 0 outside events."""
+
+
+def opening_pointer(source: Source, role: int, reading: Reading) -> int:
+    """Return the pointer that asks for a role's first entity."""
     if reading.cues:
         return ~role
     return int(source.sep_slots[0, sep_column(source, role - 1)]) if role else 0
@@ -29,8 +40,8 @@ def sep_column(source: Source, role: int) -> int:
     return role % n_seps - n_seps
 
 
-def entity_tokens(source: Source, span: PieceSpan, role: int, reading: Reading) -> list[int]:
-    """Return an entity's tokens, the last of which asks for the role's next entity."""
+def entity_pointers(source: Source, span: PieceSpan, role: int, reading: Reading) -> list[int]:
+    """Return an entity's pointers, the last of which asks for the role's next entity."""
     pointers: list[int] = source.piece_slots[list(span)].tolist()
     return [*pointers, ~role] if reading.cues else pointers
 

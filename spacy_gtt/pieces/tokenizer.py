@@ -1,16 +1,24 @@
 """Split texts into wordpieces that remember their place."""
 
+import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..words import is_boundary
+from ..settings import Reading
+from ..words import boundaries
 
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+Floats = NDArray[np.floating]
+
+_OTHER_SPACE = re.compile(r"[^\S\n ]")
+# A shorter line in capitals is more likely a name or a code than a sentence.
+_SHOUTED_LINE = 30
 
 
 @dataclass(frozen=True)
@@ -60,25 +68,57 @@ class PieceTokenizer:
         # A pickled Tokenizer forgets `encode_special_tokens`.
         return PieceTokenizer, (self.definition,)
 
-    def __call__(self, text: str, whole_words: bool = True) -> Pieces:
-        """Split a text. With `whole_words`, mentions cannot begin or end in a word."""
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        spans = [_trim(text, *span) for span in encoding.offsets]
-        kept = [index for index, (start, end) in enumerate(spans) if start < end]
-        ids = np.array(encoding.ids, dtype=np.int64)[kept]
-        starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2)[kept].T
+    def ids(self, text: str) -> list[int]:
+        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return ids
 
-        def allowed(offsets: Ints) -> Bools:
-            flags = [not whole_words or is_boundary(text, i) for i in offsets.tolist()]
-            return np.array(flags, dtype=bool)
+    def __call__(self, text: str, reading: Reading = Reading()) -> Pieces:  # noqa: B008
+        return self.split([text], reading)[0]
 
-        return Pieces(text, ids, starts, ends, allowed(starts), allowed(ends))
+    def split(self, texts: Sequence[str], reading: Reading) -> list[Pieces]:
+        """Split texts, in the tokenizer's own threads."""
+        shown = [_as_shown(text, reading) for text in texts]
+        encodings = self._tokenizer.encode_batch(shown, add_special_tokens=False)
+        return [
+            _pieces(text, encoding.ids, encoding.offsets, reading)
+            for text, encoding in zip(texts, encodings, strict=True)
+        ]
 
 
-def _trim(text: str, start: int, end: int) -> tuple[int, int]:
-    """Leave out a piece's leading space, and take in accents stripped from its end."""
-    while start < end and text[start].isspace():
-        start += 1
-    while start < end < len(text) and unicodedata.category(text[end]) == "Mn":
-        end += 1
-    return start, end
+def _as_shown(text: str, reading: Reading) -> str:
+    """Make a text more like those of the encoder's pretraining. Offsets stay as they are."""
+    if reading.line_breaks:
+        text = _OTHER_SPACE.sub(" ", text)
+    if not reading.fold_capitals:
+        return text
+    shortest = 0 if text.isupper() else _SHOUTED_LINE
+    # The one letter whose lower case is two characters.
+    lines = text.replace("İ", "I").split("\n")
+    return "\n".join(
+        line.lower() if len(line) > shortest and line.isupper() else line for line in lines
+    )
+
+
+def _pieces(text: str, ids: list[int], offsets: list[tuple[int, int]], reading: Reading) -> Pieces:
+    """Leave out each piece's leading space, and take in accents stripped from its end."""
+    codes = np.frombuffer(f"{text}.".encode("utf-32-le"), dtype=np.uint32)
+    distinct, inverse = np.unique(codes, return_inverse=True)
+    characters = [*map(chr, distinct.tolist())]
+    is_space = np.array([character.isspace() for character in characters])[inverse]
+    is_mark = np.array([unicodedata.category(item) == "Mn" for item in characters])[inverse]
+    is_break = (codes == ord("\n")) & reading.line_breaks
+
+    starts, ends = np.array(offsets, dtype=np.int64).reshape(-1, 2).T
+    starts = _next_outside(is_space & ~is_break)[starts]
+    kept = starts < ends
+    starts, ends = starts[kept], _next_outside(is_mark)[ends[kept]]
+    # With `whole_words`, a mention cannot begin or end in a word.
+    is_edge = boundaries(text) | (not reading.whole_words)
+    can_start, can_end = (is_edge[edges] & ~is_break[starts] for edges in (starts, ends))
+    return Pieces(text, np.array(ids, dtype=np.int64)[kept], starts, ends, can_start, can_end)
+
+
+def _next_outside(skipped: Bools) -> Ints:
+    """Map each offset to the first, from there on, that is not skipped."""
+    offsets = np.where(skipped, len(skipped), np.arange(len(skipped)))
+    return np.minimum.accumulate(offsets[::-1])[::-1]

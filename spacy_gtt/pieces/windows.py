@@ -4,6 +4,7 @@ Each window is encoded alone. Up to `max_windows` of them form a source, which o
 decoder attends to and points into. A longer text has several sources.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,24 +14,25 @@ import numpy as np
 
 from ..errors import warn
 from ..settings import Reading
-from .tokenizer import Bools, Ints, Pieces, PieceTokenizer
+from .cues import Cues
+from .tokenizer import Ints, Pieces
 
-# Windows are padded to a multiple of this, so that few kernel shapes are compiled.
-WINDOW_MULTIPLE = 16
+# A line break, or a space after a full stop that ends no abbreviation such as "Mr." or "U.S."
+_SENTENCE_END = re.compile(r"\n|(?<=[^\s.]{3}[.!?])\s|(?<=[.!?][\"\u201d])\s|\u3002")
+_SHORTEST_HALF = 20
 
 
 @dataclass(frozen=True)
 class Source:
-    """Windows of `[CLS] pieces [SEP] padding`, end to end. Each place is a slot."""
+    """Windows of `prefix pieces suffix`, end to end. Each place is a slot."""
 
     pieces: Pieces
+    cues: Cues
     window_sizes: tuple[int, ...]
     token_ids: Ints
     """Shape: (n_slots,)."""
     positions: Ints
     """Each slot's position in its window. Shape: (n_slots,)."""
-    is_token: Bools
-    """False on padding. Shape: (n_slots,)."""
     piece_slots: Ints
     """Each piece's slot, in the window where it is most central. Shape: (n_pieces,)."""
     sep_slots: Ints
@@ -40,33 +42,38 @@ class Source:
         return len(self.token_ids)
 
 
-def round_up(size: int, multiple: int) -> int:
-    return ceil(size / multiple) * multiple
-
-
-def read_sources(
-    tokenizer: PieceTokenizer, text: str, reading: Reading, n_seps: int = 1
-) -> list[Source]:
-    """Split a text into sources. A text without any wordpiece has none."""
-    pieces = tokenizer(text, reading.whole_words)
-    capacity = reading.window - 1 - n_seps
+def read_sources(pieces: Pieces, cues: Cues, reading: Reading) -> list[Source]:
+    """Split a text's pieces into sources. A text without any word has none."""
+    capacity = reading.window - len(cues.prefix) - len(cues.suffix)
     if reading.truncate and len(pieces) > capacity:
         warn(
             f"A text was cut off after {capacity} wordpieces. Set the model's "
             "reading.truncate to false to read texts whole."
         )
         pieces = pieces[:capacity]
-    if not len(pieces):
+    if not pieces.can_start.any():
         return []
-    windows = _spread(len(pieces), capacity, reading.overlap)
+    windows = _spread(len(pieces), capacity, min(reading.overlap, capacity * 2 // 3))
     # Neighbours share out their overlap at its middle.
     middles = [(left.stop + right.start) // 2 for left, right in pairwise(windows)]
     borders = [0, *middles, len(pieces)]
-    sources = []
-    for group in _spread(len(windows), reading.max_windows, overlap=0):
-        own_borders = borders[group.start : group.stop + 1]
-        sources.append(_source(tokenizer, pieces, windows[group], own_borders, n_seps))
-    return sources
+    return [
+        _source(pieces, cues, windows[group], borders[group.start : group.stop + 1])
+        for group in _spread(len(windows), reading.max_windows, overlap=0)
+    ]
+
+
+def halve_source(source: Source, reading: Reading) -> list[Source]:
+    """Split a source at the end of the sentence nearest its middle. A short one gives nothing."""
+    pieces = source.pieces
+    found = _SENTENCE_END.finditer(pieces.text, int(pieces.starts[0]), int(pieces.ends[-1]))
+    cuts = np.searchsorted(pieces.starts, [match.end() for match in found])
+    cuts = cuts[(cuts >= _SHORTEST_HALF) & (cuts <= len(pieces) - _SHORTEST_HALF)]
+    if not len(cuts):
+        return []
+    cut = cuts[np.abs(cuts - len(pieces) / 2).argmin()]
+    halves = pieces[:cut], pieces[cut:]
+    return [part for half in halves for part in read_sources(half, source.cues, reading)]
 
 
 def batch_by_slots(sizes: Iterable[int], budget: int) -> Iterator[slice]:
@@ -89,33 +96,24 @@ def _spread(total: int, capacity: int, overlap: int) -> list[slice]:
     return [slice(start, stop + overlap) for start, stop in pairwise(cuts)]
 
 
-def _source(
-    tokenizer: PieceTokenizer, pieces: Pieces, windows: list[slice], borders: list[int], n_seps: int
-) -> Source:
+def _source(pieces: Pieces, cues: Cues, windows: list[slice], borders: list[int]) -> Source:
     # A mention belongs to the source in which it starts, and may end past the border.
     own = pieces[borders[0] : windows[-1].stop]
     own.can_start[borders[-1] - borders[0] :] = False
     shares = pairwise([*borders[:-1], windows[-1].stop])
-    sizes = [round_up(w.stop - w.start + 1 + n_seps, WINDOW_MULTIPLE) for w in windows]
-    token_ids, positions = np.zeros((2, sum(sizes)), dtype=np.int64)
-    is_token = np.zeros(sum(sizes), dtype=bool)
-    piece_slots, sep_slots = [], []
-    offset = 0
-    for window, share, size in zip(windows, shares, sizes, strict=True):
-        ids = [tokenizer.cls_id, *pieces.ids[window].tolist(), *[tokenizer.sep_id] * n_seps]
-        filled = slice(offset, offset + len(ids))
-        token_ids[filled] = ids
-        positions[filled] = np.arange(len(ids))
-        is_token[filled] = True
-        piece_slots.append(np.arange(*share) - window.start + offset + 1)
-        sep_slots.append(np.arange(filled.stop - n_seps, filled.stop))
-        offset += size
+    ids = [np.concatenate([cues.prefix, pieces.ids[window], cues.suffix]) for window in windows]
+    sizes = tuple(map(len, ids))
+    offsets = np.cumsum([0, *sizes])
+    piece_slots = [
+        np.arange(*share) - window.start + offset + len(cues.prefix)
+        for window, share, offset in zip(windows, shares, offsets[:-1], strict=True)
+    ]
     return Source(
         own,
-        tuple(sizes),
-        token_ids,
-        positions,
-        is_token,
+        cues,
+        sizes,
+        np.concatenate(ids),
+        np.concatenate([np.arange(size) for size in sizes]),
         np.concatenate(piece_slots),
-        np.array(sep_slots),
+        offsets[1:, None] + np.arange(-len(cues.suffix), 0),
     )

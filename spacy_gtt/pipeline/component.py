@@ -1,8 +1,7 @@
 """The `gtt_template_filler` pipeline component."""
 
-import multiprocessing
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,35 +10,38 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Optimizer
 
-from ..errors import InputError, listed, warn
+from ..errors import warn
+from ..formats.options import Wanted
 from ..formats.records import check_role
-from ..model import storage
-from ..model.extractor import Extractor
-from ..model.ready import load_ready, ready_roles
+from ..model.owner import Owner
 from ..network.precision import check_precision
+from ..schema import Schema
 from ..settings import Decoding
-from ..templates import Document, Template, roles_of
-from .extensions import read_template, register_extensions, write_template
-from .starting import default_cue, start_model
-from .wrapper import ExtractorShim
+from ..templates import Document
+from . import saving
+from .extensions import register_extensions
+from .files import read_annotated
+from .starting import load_source
+from .storage import read_document, write_document
+from .wrapper import FillerModel, owner_of
 
-# Marks a component saved before training, so that lost files are not mistaken for one.
-_UNTRAINED = "untrained"
+Roles = Sequence[str] | Mapping[str, str]
+Events = Mapping[str, Roles]
+
+_PROCESS = os.getpid()
 
 
 class TemplateFiller(TrainablePipe):
-    """Fills `doc._.template` and `doc.spans[spans_key]`.
-
-    Its settings come from the config alone, so `spacy.load(config=...)` can change them.
-    """
+    """Fills `doc._.template`, `doc._.templates` and `doc.spans[spans_key]`."""
 
     def __init__(
         self,
         vocab: Vocab,
-        model: Model[list[Doc], list[Template]],
+        model: FillerModel,
         name: str,
         *,
         spans_key: str,
@@ -48,55 +50,85 @@ class TemplateFiller(TrainablePipe):
         sep_factor: float | None,
         device: str | None,
         scorer: Callable[..., dict[str, Any]] | None,
+        roles: Roles | None = None,
+        events: Events | None = None,
     ) -> None:
         super().__init__(vocab, model, name)
         register_extensions()
-        self.spans_key = spans_key
-        self.pretrained = pretrained
-        self.scorer = scorer
-        self.sep_factor = sep_factor
-        check_precision(precision)
-        self.shim.precision, self.shim.device = precision, device
-        self._added_roles: list[str] = []
-        self._process = os.getpid()
+        self.spans_key, self.scorer = spans_key, scorer
+        self.owner.pretrained, self.owner.device = pretrained, device
+        self.precision, self.sep_factor = precision, sep_factor
+        self.ask(roles, events)
+        self.configured = saving.settings_of(self)
 
     @property
-    def shim(self) -> ExtractorShim:
-        shim: ExtractorShim = self.model.shims[0]
-        return shim
+    def owner(self) -> Owner:
+        return owner_of(self.model)
+
+    @property
+    def pretrained(self) -> str | None:
+        return self.owner.pretrained
+
+    @property
+    def precision(self) -> str:
+        return self.owner.precision
+
+    @precision.setter
+    def precision(self, value: str) -> None:
+        self.owner.precision = check_precision(value)
 
     @property
     def sep_factor(self) -> float | None:
         """Lower finds more, and higher errs less. None is the model's tuned value."""
-        return self.shim.sep_factor
+        return self.owner.sep_factor
 
     @sep_factor.setter
     def sep_factor(self, value: float | None) -> None:
-        self.shim.sep_factor = None if value is None else Decoding(value).sep_factor
+        self.owner.sep_factor = None if value is None else Decoding(value).sep_factor
+
+    @property
+    def roles(self) -> Mapping[str, str] | None:
+        """The roles that were asked for, with their wordings. Assigning them ends `events`."""
+        return dict(self.owner.asked.roles) if self.owner.asked else None
+
+    @roles.setter
+    def roles(self, value: Roles | None) -> None:
+        self.ask(value, None)
+
+    @property
+    def events(self) -> Events | None:
+        """The event types that were asked for, with their roles. They replace `roles`."""
+        asked = self.owner.asked
+        if asked is None or not asked.events:
+            return None
+        return {name: list(own) for name, own in asked.events.items()}
+
+    @events.setter
+    def events(self, value: Events | None) -> None:
+        self.ask(None, value)
+
+    def ask(self, roles: Roles | None, events: Events | None) -> None:
+        """Fill these in place of the model's own. Beside `events`, `roles` gives wordings."""
+        schema = Schema.parse(roles, events)
+        for role in schema.roles:
+            check_role(role)
+        self.owner.asked = schema if schema.roles else None
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The roles, in the model's order."""
-        if self.shim.extractor is not None:
-            return self.shim.extractor.roles
-        return tuple(self._added_roles) or self._ready_roles()
+        return tuple(self.owner.schema.roles)
 
     @property
     def label_data(self) -> list[str]:
         return list(self.labels)
 
     def add_label(self, label: str) -> int:
-        """Add a role. A trained model can take more."""
+        """Add a role to those that the model has."""
         check_role(label)
-        extractor = self.shim.extractor
-        if label in (extractor.roles if extractor else self._added_roles):
-            return 0
-        if extractor is None:
-            self._added_roles.append(label)
-        else:
-            extractor.set_cues(extractor.cues | {label: default_cue(label)})
-            self.shim.hold(extractor)  # A baseline has new weights to learn.
-        return 1
+        is_new = label not in self.labels
+        self.owner.add_roles([label])
+        return int(is_new)
 
     def initialize(
         self,
@@ -106,33 +138,43 @@ class TemplateFiller(TrainablePipe):
         labels: list[str] | None = None,
         cues: dict[str, str] | None = None,
         source: str | None = None,
+        data: Path | None = None,
     ) -> None:
-        """Start from the encoder if any example is annotated.
+        """Begin a new model if any example is annotated, or if roles were added.
 
         `labels` come first among the roles, and the examples supply the others. `cues`
-        replaces the names of roles with better words for them. `source` is a saved
-        pipeline or a ready model to start from instead.
+        replaces the names of roles with better wordings. `source` is a saved pipeline or a
+        ready model to start from. `data` is an annotated file that joins the examples, of
+        which spaCy shows only the first hundred if the corpus is streamed.
         """
         validate_get_examples(get_examples, "TemplateFiller.initialize")
         for label in labels or ():
-            self.add_label(label)
+            check_role(label)
         documents = self._documents(get_examples())
-        if found := roles_of(document.template for document in documents):
-            roles = list(dict.fromkeys([*self._added_roles, *(labels or ()), *found]))
-            self._start(roles, documents, cues or {}, source)
+        if data:
+            documents += read_annotated(Path(data), Wanted(partial=True))
+        if any(document.template for document in documents):
+            start = load_source(source, self.owner.config) if source else None
+            self.owner.start(documents, labels or [], cues or {}, start)
+        else:
+            self.owner.start_later(labels or [])
 
-    def predict(self, docs: Iterable[Doc]) -> list[Template]:
-        """Fill a template for each Doc, without changing the Docs."""
-        if os.getpid() != self._process and multiprocessing.parent_process():
-            # A forked worker hangs in the thread pool that it inherited.
+    def predict(self, docs: Iterable[Doc]) -> list[Document]:
+        """Find each Doc's template and events, without changing the Docs."""
+        if os.getpid() != _PROCESS and torch.get_num_threads() > 1:
+            # A forked process hangs in the thread pool that it inherited.
             torch.set_num_threads(1)
-        self.load_extractor()
-        templates: list[Template] = self.model.predict(list(docs))
-        return templates
+        documents: list[Document] = self.model.predict(list(docs))
+        return documents
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Template]) -> None:
-        for doc, template in zip(docs, scores, strict=True):
-            write_template(doc, template, self.spans_key)
+    def set_annotations(self, docs: Iterable[Doc], scores: Sequence[Document]) -> None:
+        for doc, document in zip(docs, scores, strict=True):
+            write_document(doc, document, self.spans_key)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Fill Docs in batches. The error handler gets the Docs that fail, not their batch."""
+        for docs in minibatch(stream, batch_size):
+            yield from self._fill(docs)
 
     def update(
         self,
@@ -152,16 +194,7 @@ class TemplateFiller(TrainablePipe):
             if examples:
                 warn(f"No example of a batch has doc.spans[{self.spans_key!r}] to learn.")
             return losses
-        if self.shim.extractor is None and self._added_roles and not self._is_ready():
-            self._start(self._added_roles, documents, {}, None)
-        roles = self.load_extractor().roles
-        filled = {r for item in documents for r, found in item.template.items() if found}
-        if unknown := sorted(filled - set(roles)):
-            raise InputError(
-                f"The examples fill {listed(unknown)}, but the model's roles are "
-                f"{listed(roles)}. Initialize it with these examples, or call add_label."
-            )
-        losses[self.name] += self.shim.backward(documents, drop)
+        losses[self.name] += self.owner.backward(documents, drop)
         if sgd:
             self.finish_update(sgd)
         return losses
@@ -171,68 +204,34 @@ class TemplateFiller(TrainablePipe):
             return {}
         return self.scorer(examples, **(kwargs | {"spans_key": self.spans_key}))
 
-    def load_extractor(self) -> Extractor:
-        """Return the model. If there is none yet, that is the ready one."""
-        if self.shim.extractor is None:
-            if not self.pretrained or not self._is_ready():
-                raise InputError(
-                    f"The component {self.name!r} is not trained, and no ready model "
-                    f"has its encoder ({self.shim.recipe.encoder}) and roles "
-                    f"({listed(self._added_roles) or 'none set'}) under pretrained = "
-                    f"{self.pretrained!r}. Train it, or load a trained pipeline."
-                )
-            self.shim.hold(load_ready(self.pretrained, self.shim.recipe))
-        return self.shim.held
-
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return b"" if "model" in exclude or not self._savable() else self.shim.to_bytes()
+        return saving.to_bytes(self, "model" not in exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        if bytes_data and "model" not in exclude:
-            self.shim.from_bytes(bytes_data)
+        saving.from_bytes(self, bytes_data, "model" not in exclude)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save the whole model, so that it opens with no network and no cache."""
-        Path(path).mkdir(parents=True, exist_ok=True)
-        if "model" not in exclude and self._savable():
-            storage.save(self.shim.held, Path(path))
-            (Path(path) / _UNTRAINED).unlink(missing_ok=True)
-        else:
-            (Path(path) / _UNTRAINED).touch()
+        saving.to_disk(self, Path(path), "model" not in exclude)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        if "model" not in exclude and not (Path(path) / _UNTRAINED).exists():
-            self.shim.hold(storage.load(self.shim.recipe, Path(path)))
+        saving.from_disk(self, Path(path), "model" not in exclude)
         return self
 
-    def _savable(self) -> bool:
-        if self._is_ready():
-            self.load_extractor()
-        return self.shim.extractor is not None
-
-    def _ready_roles(self) -> tuple[str, ...]:
-        return ready_roles(self.pretrained, self.shim.recipe) if self.pretrained else ()
-
-    def _is_ready(self) -> bool:
-        if self.shim.extractor is not None:
-            return False
-        roles = self._ready_roles()
-        return bool(roles) and set(self._added_roles or roles) == set(roles)
-
-    def _start(
-        self,
-        roles: Sequence[str],
-        documents: Sequence[Document],
-        cues: dict[str, str],
-        source: str | None,
-    ) -> None:
-        texts = [document.text for document in documents]
-        self.shim.hold(start_model(self.shim.recipe, roles, cues, texts, source))
+    def _fill(self, docs: list[Doc]) -> Iterator[Doc]:
+        try:
+            self.set_annotations(docs, self.predict(docs))
+        except Exception as error:
+            if len(docs) == 1:
+                self.get_error_handler()(self.name, self, docs, error)
+                return
+        else:
+            yield from docs
+            return
+        for half in (docs[: len(docs) // 2], docs[len(docs) // 2 :]):
+            yield from self._fill(half)
 
     def _documents(self, examples: Iterable[Example]) -> list[Document]:
-        return [
-            Document("", example.reference.text, template)
-            for example in examples
-            if (template := read_template(example.reference, self.spans_key)) is not None
-        ]
+        found = (read_document(example.reference, self.spans_key) for example in examples)
+        return [document for document in found if document is not None]

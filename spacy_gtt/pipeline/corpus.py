@@ -11,22 +11,23 @@ from spacy.training import Example
 
 from ..errors import InputError, warn
 from ..formats.options import Wanted
-from ..model.epochs import Sampling, draw_epoch
+from ..model.augmentation import Sampling, draw_epoch
 from ..templates import Document
 from ..words import place_all
 from .docbin import annotate
-from .extensions import DEFAULT_KEY
 from .files import read_annotated
+from .storage import DEFAULT_KEY
 
 
 class Corpus:
     """Yields the next epoch on each call. The epochs depend on the seed alone."""
 
     def __init__(
-        self, path: Path, extra: Path | None, sampling: Sampling, key: str, seed: int
+        self, path: Path, extra: Path | None, sampling: Sampling, key: str, seed: int, partial: bool
     ) -> None:
         self.path, self.extra = path, extra
         self.sampling, self.key, self.seed = sampling, key, seed
+        self.partial = partial
         self._epoch = 0
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
@@ -50,7 +51,9 @@ class Corpus:
         return self._read(self.extra) if self.extra else []
 
     def _read(self, path: Path) -> list[Document]:
-        wanted = Wanted(spans_key=None if self.key == DEFAULT_KEY else self.key)
+        wanted = Wanted(
+            spans_key=None if self.key == DEFAULT_KEY else self.key, partial=self.partial
+        )
         results = [place_all(document) for document in read_annotated(path, wanted)]
         if count := sum(len(missing) for _, missing in results):
             warn(f"{path}: {count} mentions are not in their text, and are left out.")
@@ -66,14 +69,16 @@ def create_corpus(
     fillers: Path | None = None,
     extra: Path | None = None,
     seed: int = 0,
+    partial: bool = False,
 ) -> Corpus:
     """Build `spacy_gtt.Corpus.v1`, which reads any annotated file.
 
     `fillers` is a JSON file of `{role: [string]}` to swap in. `extra` is a second
-    annotated file, all of which joins every epoch, with its entities swapped.
+    annotated file, all of which joins every epoch, with its entities swapped. With
+    `partial`, a role that a record does not name is left out of its Doc.
     """
     if path is None:
         raise InputError("The corpus has no path. Give --paths.train and --paths.dev.")
     choices = srsly.read_json(fillers) if fillers else {}
     sampling = Sampling(empty_share, join_share, swap_share, choices)
-    return Corpus(Path(path), Path(extra) if extra else None, sampling, spans_key, seed)
+    return Corpus(Path(path), Path(extra) if extra else None, sampling, spans_key, seed, partial)

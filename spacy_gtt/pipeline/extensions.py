@@ -15,7 +15,6 @@ from .storage import (
     Reader,
     clear,
     read_cats,
-    read_document,
     to_mention,
     write_document,
 )
@@ -115,17 +114,6 @@ def set_templates(
     is_filtered = key in doc.spans and all(isinstance(event, SpanEvent) for event in events)
     roles = Reader(doc, key).template() if is_filtered else ()
     write_document(doc, Document("", cats=_kept_cats(doc, key)).with_events(parsed, roles), key)
-
-
-def read_template(doc: Doc, key: str = DEFAULT_KEY) -> Template | None:
-    """Return every mention with its exact offsets, even those inside a token."""
-    document = read_document(doc, key)
-    return document.template if document else None
-
-
-def write_template(doc: Doc, template: Template, key: str = DEFAULT_KEY) -> None:
-    """Store placed mentions, without events."""
-    write_document(doc, Document("", template=template), key)
 
 
 def _kept_cats(doc: Doc, key: str) -> Cats:

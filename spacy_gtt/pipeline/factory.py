@@ -6,17 +6,17 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from ..settings import DEFAULT_ENCODER
-
-FACTORY = "gtt_template_filler"
+from ..settings import DEFAULT_ENCODER, FACTORY
 
 
 @Language.factory(
     FACTORY,
-    assigns=["doc.spans", "doc._.template", "span._.gtt_score"],
+    assigns=["doc.spans", "doc._.template", "doc._.templates", "span._.gtt_score"],
     default_config={
         "spans_key": "gtt",
         "pretrained": "muc4.v1",
+        "roles": None,
+        "events": None,
         "precision": "auto",
         "sep_factor": None,
         "device": None,
@@ -40,6 +40,8 @@ def make_template_filler(
     sep_factor: float | None,
     device: str | None,
     scorer: Callable[..., dict[str, Any]] | None,
+    roles: Any = None,
+    events: Any = None,
 ) -> Any:
     from .component import TemplateFiller
 
@@ -53,4 +55,6 @@ def make_template_filler(
         sep_factor=sep_factor,
         device=device,
         scorer=scorer,
+        roles=roles,
+        events=events,
     )

@@ -1,4 +1,4 @@
-"""Open the pipeline that a command works with."""
+"""Open the pipeline that a command works with, and hand it documents."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,24 +7,24 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..errors import InputError
+from ..errors import InputError, listed
 from ..metrics.matching import Match
-from ..model.extractor import MAX_CHARACTERS
+from ..model.extractor import check_length
 from ..model.ready import ready_names
-from ..network.precision import choose_device, choose_dtype
+from ..network.precision import check_precision, choose_device
 from ..schema import Schema
+from ..settings import FACTORY
 from ..templates import Document
 from .component import TemplateFiller
-from .extensions import read_template
-from .factory import FACTORY
 from .scorer import TemplateScorer
+from .storage import read_document
 
 BATCH_SIZE = 128
 
 
 @dataclass(frozen=True)
 class ModelChoice:
-    """A pipeline and how to run it. None is the ready model, and the tuned factor."""
+    """A pipeline and how to run it. None and "auto" leave what the pipeline has."""
 
     model: str | None
     device: str
@@ -34,26 +34,35 @@ class ModelChoice:
 
 
 def open_pipeline(choice: ModelChoice) -> Language:
-    """Load a folder or an installed package, or else build one on the ready model."""
-    choose_dtype(choice.precision, choose_device(choice.device))
-    model = choice.model
+    """Load a folder or an installed package, or else build one on a ready model."""
+    choose_device(choice.device)
+    check_precision(choice.precision)
+    nlp = _load(choice.model)
+    filler = filler_of(nlp)
+    filler.owner.device = choice.device
+    if choice.precision != "auto":
+        filler.precision = choice.precision
+    if choice.sep_factor is not None:
+        filler.sep_factor = choice.sep_factor
+    if choice.schema is not None:
+        filler.ask(choice.schema.roles, choice.schema.events or None)
+    filler.owner.predict([])  # Whatever is wrong with the model shows before any text is read.
+    return nlp
+
+
+def _load(model: str | None) -> Language:
     if model is None or model in ready_names():
         nlp = spacy.blank("en")
         nlp.add_pipe(FACTORY, config={"pretrained": model} if model else {})
-    elif (Path(model) / "config.cfg").is_file() or spacy.util.is_package(model):
-        nlp = spacy.load(model)
-    else:
-        raise InputError(
-            f"{model} is neither a saved pipeline nor an installed one. Give the folder "
-            "that `spacy gtt train` or `nlp.to_disk` wrote."
-        )
-    filler = filler_of(nlp)
-    filler.shim.precision = choice.precision
-    filler.shim.move(choice.device)
-    if choice.sep_factor is not None:
-        filler.sep_factor = choice.sep_factor
-    filler.load_extractor()
-    return nlp
+        return nlp
+    if (Path(model) / "config.cfg").is_file():
+        return spacy.load(Path(model))
+    if spacy.util.is_package(model) and (spacy.util.get_package_path(model) / "meta.json").exists():
+        return spacy.load(model)
+    raise InputError(
+        f"{model} is neither a saved pipeline nor an installed one. Give the folder that "
+        f"`spacy gtt train` or `nlp.to_disk` wrote, or one of {listed(ready_names())}."
+    )
 
 
 def filler_of(nlp: Language) -> TemplateFiller:
@@ -68,22 +77,19 @@ def match_of(filler: TemplateFiller) -> Match:
     return filler.scorer.match if isinstance(filler.scorer, TemplateScorer) else "paper"
 
 
-def check_length(document: Document) -> Document:
-    if len(document.text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{document.where}: a text may have {MAX_CHARACTERS:,} characters, but this "
-            f"one has {len(document.text):,}. Split it into several documents."
-        )
-    return document
-
-
 def fill_documents(nlp: Language, documents: Iterable[Document]) -> Iterator[Document]:
-    """Stream documents through a pipeline, in order, replacing their templates."""
-    key = filler_of(nlp).spans_key
+    """Stream documents through a pipeline, in order, replacing their annotations.
+
+    Docs are made only if a later component is there, which may change what was found.
+    """
+    filler = filler_of(nlp)
     for batch in spacy.util.minibatch(map(check_length, documents), BATCH_SIZE):
+        if nlp.pipeline[-1][1] is filler:
+            yield from filler.owner.predict(batch)
+            continue
         # Without the zone, the vocabulary would grow with every new word.
         with nlp.memory_zone():
             docs = nlp.pipe([item.text for item in batch], batch_size=BATCH_SIZE)
-            templates = [read_template(doc, key) or {} for doc in docs]
-        for document, template in zip(batch, templates, strict=True):
-            yield replace(document, template=template)
+            results = [read_document(doc, filler.spans_key) or Document("") for doc in docs]
+        for item, result in zip(batch, results, strict=True):
+            yield replace(result, id=item.id, text=item.text, meta=item.meta, origin=item.origin)

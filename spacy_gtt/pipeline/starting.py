@@ -1,57 +1,41 @@
-"""The model that training starts from."""
+"""Find what training starts from: a ready model, or a model or an encoder in a pipeline."""
 
-import re
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.util import load_config
 
 from ..errors import InputError, listed
 from ..model import storage
-from ..model.encoders import load_encoder
 from ..model.extractor import Extractor
-from ..model.learner import fit_logit_scale
-from ..model.ready import load_ready, ready_names
-from ..network.baselines import NETWORKS
-from ..settings import Recipe
-from .factory import FACTORY
-
-_WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
-_SCALE_SAMPLE = 8
+from ..model.ready import Ready, ready_names
+from ..settings import FACTORY, ModelConfig
 
 
-def default_cue(role: str) -> str:
-    """Read a role's name as words: "PurchasePrice" gives "purchase price"."""
-    return _WORD_BREAK.sub(" ", role).lower()
+def load_source(source: str, config: ModelConfig) -> Extractor:
+    """Load the model that training is to go on from."""
+    if source in ready_names():
+        return Ready.named(source).load(config)
+    name, _ = saved_component(Path(source))
+    return storage.load(config, Path(source) / name)
 
 
-def start_model(
-    recipe: Recipe,
-    roles: Sequence[str],
-    cues: Mapping[str, str],
-    texts: Sequence[str],
-    source: str | None = None,
-) -> Extractor:
-    """Start from the encoder, or from `source`: a saved pipeline or a ready model."""
-    if unknown := [role for role in cues if role not in roles]:
+def export_encoder(pipeline: Path, folder: Path) -> None:
+    """Save the encoder of a spacy-transformers pipeline as a Hugging Face model."""
+    from spacy_transformers import TransformerModel
+
+    models = (pipe.model for _, pipe in spacy.load(pipeline).components if hasattr(pipe, "model"))
+    found = (
+        node for model in models for node in model.walk() if isinstance(node, TransformerModel)
+    )
+    if (model := next(found, None)) is None:
         raise InputError(
-            f"There are cues for {listed(unknown)}, but the roles are {listed(roles)}. "
-            "Correct or remove those cues."
+            f"The pipeline {pipeline} has no transformer to take the encoder from. To go on "
+            "from its template filler, use --from."
         )
-    if source is None:
-        tokenizer, encoder = load_encoder(recipe.encoder)
-        network = NETWORKS[recipe.architecture].from_weights(encoder.shape, encoder.state_dict())
-        extractor = Extractor(recipe, tokenizer, network, cues={})
-        fit_logit_scale(extractor, texts[:_SCALE_SAMPLE])
-    elif source in ready_names():
-        extractor = load_ready(source, recipe)
-    else:
-        name, _ = saved_component(Path(source))
-        extractor = storage.load(recipe, Path(source) / name)
-    known = extractor.cues | dict(cues)
-    extractor.set_cues({role: known.get(role) or default_cue(role) for role in roles})
-    return extractor
+    model.transformer.save_pretrained(folder)
+    model.tokenizer.save_pretrained(folder)
 
 
 def saved_component(pipeline: Path) -> tuple[str, dict[str, Any]]:
@@ -63,5 +47,5 @@ def saved_component(pipeline: Path) -> tuple[str, dict[str, Any]]:
                 return name, config
     raise InputError(
         f"{pipeline} is not a saved pipeline with a {FACTORY}. Give the folder that "
-        "`spacy gtt train` or `nlp.to_disk` wrote."
+        f"`spacy gtt train` or `nlp.to_disk` wrote, or one of {listed(ready_names())}."
     )

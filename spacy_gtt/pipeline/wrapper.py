@@ -1,167 +1,133 @@
-"""The extractor as a Thinc model."""
+"""The model as Thinc sees it, and the registered architectures."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import srsly
 from spacy.tokens import Doc
 from thinc.api import Model, Optimizer, Shim, get_torch_default_device
 
-from ..errors import InputError, listed
+from ..errors import InputError
 from ..model import storage
-from ..model.extractor import Extractor
-from ..model.learner import Adam, Learner
-from ..network.precision import choose_device
-from ..settings import DEFAULT_ENCODER, Decoding, Learning, Reading, Recipe
-from ..templates import Document, Template
+from ..model.optimizer import Adam
+from ..model.owner import Owner
+from ..settings import DEFAULT_ENCODER, V2, V2_ENCODER, ModelConfig, Settings, overlay
+from ..templates import Document
 
-_Group = TypeVar("_Group", Reading, Learning, Decoding)
-_FIRST_MENTIONS = {"any_mention": False, "n_targets": 1}
+FillerModel = Model[list[Doc], list[Document]]
+Section = dict[str, Any] | None
+
+_FIRST_MENTIONS = {"learning": {"any_mention": False, "n_targets": 1}}
 
 
-class ExtractorShim(Shim):
-    """Holds the extractor, once there is one, and the settings it runs with."""
+class _OwnerShim(Shim):
+    """Passes on what Thinc does to a model."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, owner: Owner) -> None:
         super().__init__(None)
-        self.recipe = recipe
-        self.precision = "auto"
-        self.sep_factor: float | None = None
-        self.device: str | None = None
-        self.extractor: Extractor | None = None
-        self._learner: Learner | None = None
+        self.owner = owner
 
-    def hold(self, extractor: Extractor) -> None:
-        """Take over an extractor, and move it to the device."""
-        device = choose_device(self.device) if self.device else get_torch_default_device()
-        extractor.network.to(device)
-        extractor.weights_changed()
-        self.extractor, self._learner = extractor, None
-
-    @property
-    def held(self) -> Extractor:
-        if self.extractor is None:
-            raise InputError("The model has no weights yet. Initialize or load it.")
-        return self.extractor
-
-    @property
-    def learner(self) -> Learner:
-        if self._learner is None:
-            self._learner = Learner(self.held, self.precision)
-        return self._learner
-
-    def predict(self, fwd_args: Sequence[str]) -> list[Template]:
-        return self.held.predict(fwd_args, self.precision, self.sep_factor)
-
-    def backward(self, documents: Sequence[Document], dropout: float) -> float:
-        return self.learner.backward(documents, dropout)
+    def predict(self, fwd_args: Sequence[Document]) -> list[Document]:
+        return self.owner.predict(fwd_args)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Step torch's AdamW with the settings of Thinc's optimizer.
 
         Thinc's own step would clip each tensor alone, and decay the biases.
         """
-        if self._learner is not None:
-            betas = optimizer.b1, optimizer.b2
-            self._learner.step(
-                Adam(
-                    optimizer.learn_rate,
-                    betas,
-                    optimizer.eps,
-                    optimizer.L2,
-                    optimizer.grad_clip,
-                )
+        if not (optimizer.b1 > 0 and optimizer.b2 > 0) or optimizer.use_radam:
+            raise InputError(
+                "The template filler learns with AdamW, but the optimizer is SGD or RAdam. "
+                "Use Adam.v1, whose settings it follows."
             )
+        betas = optimizer.b1, optimizer.b2
+        self.owner.step(
+            Adam(optimizer.learn_rate, betas, optimizer.eps, optimizer.L2, optimizer.grad_clip)
+        )
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.move("cpu" if device_type == "cpu" else f"cuda:{device_id}")
-
-    def move(self, device: str) -> None:
-        self.device = device
-        if self.extractor is not None:
-            self.hold(self.extractor)
+        self.owner.device = "cpu" if device_type == "cpu" else f"cuda:{device_id}"
 
     def to_bytes(self) -> bytes:
-        files = storage.to_files(self.extractor) if self.extractor else {}
-        packed: bytes = srsly.msgpack_dumps(files)
+        extractor = self.owner.savable
+        packed: bytes = srsly.msgpack_dumps(storage.to_files(extractor) if extractor else {})
         return packed
 
-    def from_bytes(self, data: bytes) -> "ExtractorShim":
+    def from_bytes(self, data: bytes) -> "_OwnerShim":
         if files := srsly.msgpack_loads(data):
-            self.hold(storage.from_files(self.recipe, files))
+            self.owner.hold(storage.from_files(self.owner.config, files))
         return self
+
+
+def owner_of(model: FillerModel) -> Owner:
+    [shim] = model.shims
+    assert isinstance(shim, _OwnerShim)
+    return shim.owner
 
 
 def build_gtt(
     encoder: str = DEFAULT_ENCODER,
-    reading: dict[str, Any] | None = None,
-    learning: dict[str, Any] | None = None,
-    decoding: dict[str, Any] | None = None,
-) -> Model[list[Doc], list[Template]]:
-    """Build `spacy_gtt.GTT.v1`. Nothing is loaded until it is initialized."""
-    return _build("GTT", encoder, reading, learning, decoding)
+    reading: Section = None,
+    learning: Section = None,
+    decoding: Section = None,
+) -> FillerModel:
+    """Build `spacy_gtt.GTT.v1`. Nothing is loaded until it is needed."""
+    return _build("GTT", {}, encoder, reading, learning, decoding)
+
+
+def build_gtt_v2(
+    encoder: str = V2_ENCODER,
+    reading: Section = None,
+    learning: Section = None,
+    decoding: Section = None,
+) -> FillerModel:
+    """Build `spacy_gtt.GTT.v2`, which reads its schema beside the text and writes events."""
+    return _build("GTT", V2, encoder, reading, learning, decoding)
 
 
 def build_nst(
     encoder: str = DEFAULT_ENCODER,
-    reading: dict[str, Any] | None = None,
-    learning: dict[str, Any] | None = None,
-    decoding: dict[str, Any] | None = None,
-) -> Model[list[Doc], list[Template]]:
+    reading: Section = None,
+    learning: Section = None,
+    decoding: Section = None,
+) -> FillerModel:
     """Build `spacy_gtt.NST.v1`, which tags each piece."""
-    return _build("NST", encoder, reading, _FIRST_MENTIONS | (learning or {}), decoding)
+    return _build("NST", _FIRST_MENTIONS, encoder, reading, learning, decoding)
 
 
 def build_span_classifier(
     encoder: str = DEFAULT_ENCODER,
-    reading: dict[str, Any] | None = None,
-    learning: dict[str, Any] | None = None,
-    decoding: dict[str, Any] | None = None,
-) -> Model[list[Doc], list[Template]]:
+    reading: Section = None,
+    learning: Section = None,
+    decoding: Section = None,
+) -> FillerModel:
     """Build `spacy_gtt.SpanClassifier.v1`, which classifies each span."""
-    return _build("SpanClassifier", encoder, reading, _FIRST_MENTIONS | (learning or {}), decoding)
+    return _build("SpanClassifier", _FIRST_MENTIONS, encoder, reading, learning, decoding)
 
 
 def _build(
     architecture: str,
+    defaults: Settings,
     encoder: str,
-    reading: dict[str, Any] | None,
-    learning: dict[str, Any] | None,
-    decoding: dict[str, Any] | None,
-) -> Model[list[Doc], list[Template]]:
-    recipe = Recipe(
-        encoder,
-        _settings(Reading, reading or {}),
-        _settings(Learning, learning or {}),
-        _settings(Decoding, decoding or {}),
-        architecture,
-    )
-    return Model("gtt", _forward, shims=[ExtractorShim(recipe)])
+    reading: Section,
+    learning: Section,
+    decoding: Section,
+) -> FillerModel:
+    given = {"reading": reading or {}, "learning": learning or {}, "decoding": decoding or {}}
+    config = ModelConfig(encoder, overlay(defaults, given), architecture)
+    config.recipe()  # A wrong setting is refused now, not when the model is first used.
+    return Model("gtt", _forward, shims=[_OwnerShim(Owner(config, _usual_device))])
 
 
-def _settings(group: type[_Group], values: dict[str, Any]) -> _Group:
-    types: dict[str, Any] = {item.name: item.type for item in fields(group)}
-    section = group.__name__.lower()
-    if unknown := [name for name in values if name not in types]:
-        raise InputError(
-            f"The model's {section} has no setting {listed(unknown)}. Its settings "
-            f"are {listed(types)}."
-        )
-    for name, value in values.items():
-        kind = {float: int | float, int: int, bool: bool}.get(types[name], object)
-        if not isinstance(value, kind):
-            raise InputError(
-                f"The model's {section}.{name} must be of the type "
-                f"{types[name].__name__}, but is {value!r}."
-            )
-    return group(**values)
+def _usual_device() -> str:
+    return str(get_torch_default_device())
 
 
 def _forward(
-    model: Model[list[Doc], list[Template]], docs: list[Doc], is_train: bool
-) -> tuple[list[Template], Callable[[Any], NoReturn]]:
+    model: FillerModel, docs: list[Doc], is_train: bool
+) -> tuple[list[Document], Callable[[Any], NoReturn]]:
     def backprop(_: Any) -> NoReturn:
         raise NotImplementedError("GTT needs its targets to learn: use nlp.update.")
 
-    return model.shims[0].predict([doc.text for doc in docs]), backprop
+    documents = [Document(str(n), doc.text, origin=f"text {n}") for n, doc in enumerate(docs, 1)]
+    return owner_of(model).predict(documents), backprop

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from ..errors import InputError
-from ..formats.files import replacing
+from ..model.storage import save_tensors
 
 _GROUPS = ("weights", "moments", "best_weights")
 
@@ -40,10 +40,7 @@ class Checkpoint:
             for name, value in getattr(self, group).items()
         }
         state = {"step": self.step, "history": self.history, "seconds": self.seconds}
-        for leftover in path.parent.glob(f".{path.name}.*"):
-            leftover.unlink()
-        with replacing(path) as draft:
-            safetensors.torch.save_file(tensors, draft, {"gtt": json.dumps(state)})
+        save_tensors(tensors, path, state)
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":

@@ -4,10 +4,10 @@
 without first tuning the [SEP] factor, which matters more than their difference.
 """
 
-import time
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,112 +17,106 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import create_train_batches, subdivide_batch
 from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed
-from tqdm import tqdm
 
-from ..display.progress import progress_bar
-from ..errors import InputError
-from ..model.extractor import Calibration
+from ..model.calibration import Tuned
 from ..model.tuning import tune
 from ..network.precision import choose_device
 from ..pipeline.component import TemplateFiller
 from ..pipeline.loading import filler_of, match_of
 from ..templates import Document
-from .checkpoint import Checkpoint, best_evaluation
+from .checkpoint import best_evaluation
+from .configs import check_supported, reporting_config_errors
+from .steps import Steps
 
-# Saving is kept to this share of the time: seconds apart for a small model, and about
-# a minute for all of BERT-base.
-_SAVING_SHARE = 0.01
+# spaCy's default, whose place the progress bar takes.
+_USUAL_LOGGER = "spacy.ConsoleLogger.v1"
 
 
 def train(config: Config, dev: Sequence[Document], checkpoint_path: Path, device: str) -> Language:
-    """Return the pipeline at its best dev F1, with its factor and scores tuned."""
+    """Return the pipeline at its best dev F1, tuned there. Without dev, return the last."""
     choose_device(device)
-    nlp = init_nlp(config)
-    filler = filler_of(nlp)
-    filler.shim.move(device)
-    learner = filler.shim.learner
-    filled = nlp.config.interpolate()
-    settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
-    _check_supported(nlp, settings)
-    n_steps, optimizer = settings["max_steps"], settings["optimizer"]
-
-    state = Checkpoint()
-    if checkpoint_path.exists():
-        state = Checkpoint.load(checkpoint_path)
-        learner.set_weights(state.weights)
-        learner.set_moments(state.moments)
+    with reporting_config_errors():
+        nlp = init_nlp(config)
+        filled = nlp.config.interpolate()
+        check_supported(nlp, filled)
+        settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
+        [corpus] = resolve_dot_names(filled, [settings["train_corpus"]])
+    filler, optimizer = filler_of(nlp), settings["optimizer"]
+    filler.owner.device = device
+    steps = Steps(filler.owner.learner, checkpoint_path, settings["max_steps"])
+    state = steps.state
     for _ in range(state.step):
         optimizer.step_schedules()
     fix_random_seed(settings["seed"])
-    [corpus] = resolve_dot_names(filled, [settings["train_corpus"]])
     batches = create_train_batches(nlp, corpus, settings["batcher"], max_epochs=-1)
 
-    began, next_save = time.monotonic() - state.seconds, 0.0
-    with progress_bar("Training", "step", n_steps, state.step) as bar:
-        if state.step:
-            bar.write(f"Resuming after step {state.step} of {n_steps}.")
-        for _, batch in islice(batches, state.step, n_steps):
-            state.step += 1
+    with _logging(nlp, settings["logger"]) as log:
+        for epoch, batch in steps.over(batches):
             fix_random_seed((settings["seed"] * 1_000_003 + state.step) % 2**32)
+            if settings["before_update"]:
+                settings["before_update"](nlp, {"step": state.step - 1, "epoch": epoch})
             losses: dict[str, float] = {}
             for part in subdivide_batch(batch, settings["accumulate_gradient"]):
                 filler.update(part, drop=settings["dropout"], losses=losses)
             filler.finish_update(optimizer)
             optimizer.step_schedules()
-            bar.set_postfix(loss=f"{losses[filler.name]:.2f}", refresh=False)
-            bar.update()
-            due = state.step % settings["eval_frequency"] == 0 or state.step == n_steps
-            if due:
-                state.seconds = time.monotonic() - began
-                _evaluate(filler, dev, state, bar)
-            if due or time.monotonic() >= next_save:
-                now = time.monotonic()
-                state.weights, state.moments = learner.weights(), learner.moments()
-                state.seconds = now - began
-                state.save(checkpoint_path)
-                next_save = now + (time.monotonic() - now) / _SAVING_SHARE
-    _restore_best(nlp, filler, state)
-    return nlp
+            steps.report(losses[filler.name])
+            if not dev or (state.step % settings["eval_frequency"] and state.step < steps.total):
+                log(None)
+                continue
+            _evaluate(filler, dev, steps)
+            log({"epoch": epoch, "losses": losses} | _as_spacy_logs(filler, state.history))
+            first_best = max(state.history, key=lambda entry: entry["f"])
+            if 0 < settings["patience"] <= state.step - first_best["step"]:
+                break
+    nlp.meta["gtt"] = {"seconds": round(steps.seconds), "evaluations": state.history}
+    if state.history:
+        best = best_evaluation(state.history)
+        steps.learner.set_weights(state.best_weights)
+        filler.owner.extractor.tuned = Tuned.parse(best)
+        nlp.meta["performance"] = _performance(filler, best)
+    return settings["before_to_disk"](nlp) if settings["before_to_disk"] else nlp
 
 
-def _check_supported(nlp: Language, settings: dict[str, Any]) -> None:
-    others = [
-        name
-        for name, pipe in nlp.pipeline
-        if getattr(pipe, "is_trainable", False)
-        and pipe is not filler_of(nlp)
-        and name not in settings["frozen_components"]
-    ]
-    if others or settings["max_epochs"] != -1 or settings["max_steps"] < 1:
-        raise InputError(
-            "`spacy gtt train` trains one template filler, with training.max_epochs = -1 "
-            "and training.max_steps above 0. Change the config, or use `spacy train`."
-        )
+@contextmanager
+def _logging(nlp: Language, logger: Any) -> Iterator[Callable[[dict[str, Any] | None], None]]:
+    if nlp.config["training"]["logger"]["@loggers"] == _USUAL_LOGGER:
+        yield lambda _: None
+        return
+    log, finish = logger(nlp, sys.stdout, sys.stderr)
+    try:
+        yield log
+    finally:
+        finish()
 
 
-def _evaluate(
-    filler: TemplateFiller, dev: Sequence[Document], state: Checkpoint, bar: "tqdm[Any]"
-) -> None:
-    extractor = filler.shim.held
-    tuning = tune(extractor, dev, match_of(filler), filler.shim.precision)
+def _evaluate(filler: TemplateFiller, dev: Sequence[Document], steps: Steps) -> None:
+    extractor, state = filler.owner.extractor, steps.state
+    tuning = tune(extractor, dev, match_of(filler), filler.precision)
     scores = tuning.scores.prf()
     if all(scores["f"] >= earlier["f"] for earlier in state.history):
-        state.best_weights = filler.shim.learner.weights()
-    tuned = {
-        "sep_factor": tuning.sep_factor,
-        "calibration": asdict(extractor.calibration),
-        "curve": {f"{factor:g}": found.prf() for factor, found in tuning.curve.items()},
-    }
-    state.history.append({"step": state.step, "seconds": round(state.seconds), **scores, **tuned})
+        state.best_weights = steps.learner.weights()
+    curve = {f"{factor:g}": found.prf() for factor, found in tuning.curve.items()}
+    when = {"step": state.step, "seconds": round(steps.seconds)}
+    state.history.append(when | scores | asdict(extractor.tuned) | {"curve": curve})
     figures = " / ".join(f"{100 * value:.2f}" for value in scores.values())
-    bar.write(f"Step {state.step}: dev P / R / F1 {figures} at [SEP] factor {tuning.sep_factor:g}")
+    steps.bar.write(
+        f"Step {state.step}: dev P / R / F1 {figures} at [SEP] factor {tuning.sep_factor:g}"
+    )
 
 
-def _restore_best(nlp: Language, filler: TemplateFiller, state: Checkpoint) -> None:
-    best = best_evaluation(state.history)
-    filler.shim.learner.set_weights(state.best_weights)
-    extractor = filler.shim.held
-    extractor.sep_factor = best["sep_factor"]
-    extractor.calibration = Calibration(**best["calibration"])
-    nlp.meta["performance"] = {f"spans_{filler.spans_key}_{k}": best[k] for k in "prf"}
-    nlp.meta["gtt"] = {"seconds": round(state.seconds), "evaluations": state.history}
+def _performance(filler: TemplateFiller, evaluation: dict[str, Any]) -> dict[str, float]:
+    kind = "events" if evaluation.get("event_factor") else "spans"
+    return {f"{kind}_{filler.spans_key}_{name}": evaluation[name] for name in "prf"}
+
+
+def _as_spacy_logs(filler: TemplateFiller, history: list[dict[str, Any]]) -> dict[str, Any]:
+    last = history[-1]
+    return {
+        "step": last["step"],
+        "score": last["f"],
+        "other_scores": _performance(filler, last),
+        "checkpoints": [(entry["f"], entry["step"]) for entry in history],
+        "seconds": last["seconds"],
+        "words": 0,
+    }

@@ -1,6 +1,6 @@
 """Draw each epoch's documents: fewer empty ones, other fillers, longer texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -57,11 +57,7 @@ def join(document: Document, unrelated: str, before: bool) -> Document:
         assert mention.start is not None and mention.end is not None
         return replace(mention, start=mention.start + shift, end=mention.end + shift)
 
-    template = {
-        role: tuple(tuple(map(moved, entity)) for entity in entities)
-        for role, entities in document.template.items()
-    }
-    return replace(document, text=f"{unrelated} {document.text}", template=template)
+    return replace(_map_mentions(document, moved), text=f"{unrelated} {document.text}")
 
 
 def swap_entities(
@@ -89,10 +85,15 @@ def _rename(document: Document, entity: Entity, new: str) -> Document:
             done = max(done, end)
         return "".join(parts) + text[done:]
 
-    template = {
-        role: tuple(tuple(Mention(rewrite(m.text)) for m in item) for item in entities)
-        for role, entities in document.template.items()
-    }
-    renamed = replace(document, text=rewrite(document.text), template=template)
-    placed, missing = place_all(renamed)
+    renamed = _map_mentions(document, lambda mention: Mention(rewrite(mention.text)))
+    placed, missing = place_all(replace(renamed, text=rewrite(document.text)))
     return document if missing else placed
+
+
+def _map_mentions(document: Document, change: Callable[[Mention], Mention]) -> Document:
+    return document.map_templates(
+        lambda template: {
+            role: tuple(tuple(map(change, entity)) for entity in entities)
+            for role, entities in template.items()
+        }
+    )

@@ -1,0 +1,46 @@
+"""Use a processor's cores for separate pieces of work, not for parts of each product.
+
+torch's threads wait for each other after every operation, and go on spinning while ONNX
+Runtime works. So here torch runs on one thread in each worker.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_FEWEST_ROWS = 32
+_worker = threading.local()
+
+
+def spread(
+    function: Callable[[_Item], _Result], items: Sequence[_Item], n_workers: int
+) -> list[_Result]:
+    """Map items on some of torch's threads. The others are left for `spread_rows`."""
+    n_threads = torch.get_num_threads()
+    n_workers = max(min(n_workers, n_threads, len(items)), 1)
+    if n_threads == 1:
+        return [*map(function, items)]
+
+    def work(item: _Item) -> _Result:
+        _worker.helpers, _worker.share = helpers, n_threads // n_workers
+        return function(item)
+
+    torch.set_num_threads(1)
+    try:
+        with ThreadPoolExecutor(n_threads) as helpers, ThreadPoolExecutor(n_workers) as workers:
+            return list(workers.map(work, items))
+    finally:
+        torch.set_num_threads(n_threads)
+
+
+def spread_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
+    """Apply a function of single rows, on this worker's share of the threads."""
+    n_parts = min(getattr(_worker, "share", 1), len(rows) // _FEWEST_ROWS)
+    if n_parts < 2:
+        return function(rows)
+    return torch.cat(list(_worker.helpers.map(function, rows.chunk(n_parts))))

@@ -1,0 +1,93 @@
+import pickle
+import random
+from types import SimpleNamespace
+
+import pytest
+import torch
+from torch import nn
+from torch.testing import assert_close
+
+from spacy_gtt import InputError
+from spacy_gtt.model.learner import Learner
+from spacy_gtt.network.int8 import Int8Linear
+from spacy_gtt.network.precision import choose_dtype, choose_precision
+
+from .samples import DOCUMENTS, TEXTS, make_extractor, plain, sources_of, strings
+
+
+@pytest.fixture
+def extractor(nlp):
+    return nlp.get_pipe("gtt_template_filler").owner.extractor
+
+
+@pytest.fixture
+def four_threads():
+    before = torch.get_num_threads()
+    torch.set_num_threads(4)
+    yield
+    torch.set_num_threads(before)
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+@torch.no_grad()
+def test_outputs_are_close_to_float32_after_pickling(encoder, precision):
+    extractor = make_extractor(encoder)
+    sources = sources_of(extractor, " ".join(TEXTS * 2))
+    extractor.converted(precision)
+    copy = pickle.loads(pickle.dumps(extractor))
+    [ours], [expected] = (
+        copy.converted(precision).encode(sources),
+        extractor.network.encode(sources),
+    )
+    assert 0 < (ours - expected).norm() / expected.norm() < 0.03
+
+
+def test_int8_finds_what_was_learnt_whatever_the_batch_and_the_threads(extractor, four_threads):
+    documents = plain([*TEXTS, " ".join(TEXTS * 3)])
+    together = extractor.predict(documents, precision="int8")
+    assert [strings(d.template) for d in together[1:4]] == [
+        strings(d.template) for d in DOCUMENTS[1:]
+    ]
+    assert together == [extractor.predict([item], precision="int8")[0] for item in documents]
+    assert torch.get_num_threads() == 4
+
+
+def test_low_rank_gradients_in_int8_point_the_same_way(encoder):
+    def gradient(precision):
+        torch.manual_seed(0)
+        random.seed(0)
+        learner = Learner(make_extractor(encoder, learning={"low_rank": 4}), precision)
+        learner.backward(DOCUMENTS, 0.0)
+        pickle.dumps(learner.extractor)
+        return torch.cat([value.grad.flatten() for value in learner.parameters.values()])
+
+    ours, exact = gradient("int8"), gradient("float32")
+    assert torch.cosine_similarity(ours, exact, 0) > 0.99 and not ours.equal(exact)
+
+
+@torch.no_grad()
+def test_a_huge_token_or_dimension_does_not_drown_the_others():
+    torch.manual_seed(0)
+    linear, inputs = nn.Linear(64, 32), torch.randn(40, 64)
+    inputs[:, 3] += 200
+    quantized = Int8Linear(linear.weight, linear.bias, inputs)
+    inputs[0] *= 1000
+    assert_close(quantized(inputs)[1:], linear(inputs)[1:], atol=0.05, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("features", "dtype"), [({}, torch.float32), ({"avx512_bf16": True}, torch.bfloat16)]
+)
+def test_training_takes_bfloat16_only_with_its_instructions(monkeypatch, features, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features)
+    assert choose_dtype("auto", torch.device("cpu")) == dtype
+
+
+def test_int8_is_for_a_wide_network_on_a_cpu():
+    def network(device, width):
+        return SimpleNamespace(device=torch.device(device), shape=SimpleNamespace(width=width))
+
+    assert choose_precision("auto", network("cpu", 768)) == "int8"
+    assert choose_precision("auto", network("cpu", 48)) != "int8"
+    with pytest.raises(InputError, match="runs on a CPU"):
+        choose_precision("int8", network("cuda", 768))
