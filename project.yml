@@ -129,6 +129,7 @@ commands:
         python -m recipes.general --output spacy_gtt/ready/general.v1.safetensors
         --workspace ${vars.training}/general --pieces ${vars.general_pieces}
         --device ${vars.device}
+      - "python -m recipes.score general.v1"
 
   - name: "attacks"
     help: "Train attacks.v1 from general.v1, and write it into the package."
@@ -138,12 +139,13 @@ commands:
         python -m recipes.attacks --output spacy_gtt/ready/attacks.v1.safetensors
         --workspace ${vars.training}/attacks --pieces ${vars.attacks_pieces}
         --device ${vars.device}
+      - "python -m recipes.score attacks.v1"
 
   - name: "curve"
     help: "Measure the learning curves on PHEE and MUC-4."
     script:
       - "python scripts/fetch_assets.py assets/muc4 assets/sources"
-      - "python -m recipes.curve"
+      - "python -m recipes.curve --device ${vars.device}"
 
   - name: "train-scirex"
     help: "Train on SciREX's 66 dev papers, as on any user's file."

@@ -1,0 +1,91 @@
+"""Train attacks.v1, which finds incidents in today's news, from general.v1."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from spacy_gtt.model.difference import read_difference, write_difference
+from spacy_gtt.model.ready import GENERAL, Ready
+from spacy_gtt.model.storage import recipe_of
+from spacy_gtt.settings import ModelConfig
+from spacy_gtt.templates import Document
+
+from .corpora import read_corpus
+from .corpora.attacks import WORDINGS
+from .corpora.sources import DATA
+from .lessons import lower_case, plain_schema
+from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning
+from .stories import digest, recase, shorten
+
+# Each kind of text's share of the wordpieces.
+MIX = {"muc": 0.44, "muc without events": 0.12, "news": 0.27, "digests": 0.12, "calm": 0.05}
+_PIECES_PER_STEP, _RATE = 2400, 4e-4
+# A report says most in its opening, so most are cut to about one window, or to their lead.
+_ONE_WINDOW, _LEADS, _WHOLE_SHARE = 1600, (80, 450), 0.2
+_RECASED_SHARE, _LOWER_CASE_SHARE = 0.25, 0.05
+_VIOLENT = re.compile(
+    r"kill|attack|bomb|murder|shot|war\b|battle|assassin|troops|army|massacre|invad|riot", re.I
+)
+_N_MUC_DEV = 100
+
+
+def main() -> None:
+    options = parse_options(__doc__)
+    general = Ready.named(GENERAL)
+    recipe = recipe_of(ModelConfig(), general.description)
+    extractor = read_difference(recipe, general.path, as_factors=True)
+    news_dev = read_corpus("news-dev", options.assets)
+    extractor.set_schema(plain_schema(news_dev[0]))
+    learner, random = make_learner(extractor, options), Random(0)
+    streams = {
+        name: (learner.lessons(document, random) for document in documents)
+        for name, documents in _texts(options.assets, random).items()
+    }
+    learn(learner, mixed(streams, MIX), options, _PIECES_PER_STEP, _RATE)
+    write_difference(extractor, options.output, RANK)
+    dev = [*news_dev, *read_corpus("muc-dev", options.assets)[:: 200 // _N_MUC_DEV]]
+    report_tuning(extractor, [record.document for record in dev])
+    write_difference(extractor, options.output, RANK)
+
+
+def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
+    """Return an endless stream of each kind in MIX."""
+    muc, news, paragraphs = (
+        [record.document for record in read_corpus(name, assets)]
+        for name in ("muc-train", "news-train", "squad")
+    )
+    sentences = (DATA / "no-attacks.txt").read_text(encoding="utf-8").splitlines()
+    calm = [item.text for item in paragraphs[::200] if not _VIOLENT.search(item.text)]
+    quiet = [Document("", text).with_events([], WORDINGS) for text in (*sentences * 3, *calm)]
+
+    def endless(documents: Sequence[Document]) -> Iterator[Document]:
+        return (item for _ in count() for item in random.sample(documents, len(documents)))
+
+    def varied(document: Document) -> Document:
+        if random.random() > _WHOLE_SHARE:
+            document = shorten(document, _ONE_WINDOW)
+        if document.text.islower():
+            return recase(document) if random.random() < _RECASED_SHARE else document
+        return lower_case(document) if random.random() < _LOWER_CASE_SHARE else document
+
+    def digests() -> Iterator[Document]:
+        leads = (shorten(item, random.randint(*_LEADS)) for item in endless(news))
+        # A lead that has lost its events may still hint at them, so it is no fair example.
+        filled = (item for item in leads if item.events and len(item.text) < 2 * _LEADS[1])
+        while True:
+            parts = [next(filled) for _ in range(random.choice([1, 1, 1, 2, 3, 4, 5]))]
+            yield digest(parts, random.choice([" ", "\n", "\n\n"]))
+
+    return {
+        "muc": map(varied, endless([item for item in muc if item.events])),
+        "muc without events": map(varied, endless([item for item in muc if not item.events])),
+        "news": map(varied, endless(news)),
+        "digests": digests(),
+        "calm": endless(quiet),
+    }
+
+
+if __name__ == "__main__":
+    main()
