@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+# Most tests use tiny models, which gain nothing from a second thread.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+.PHONY: run test test-all lint
 
 run: .venv/run.stamp
-	@cat examples/story.txt
-	@$(BIN)/python examples/quickstart.py examples/story.txt
+	@$(BIN)/python examples/quickstart.py
 
-# Most tests use tiny models, which gain nothing from a second thread.
 test: .venv/test.stamp
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-all: .venv/test.stamp
+	$(PYTEST)
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .
