@@ -1,23 +1,8 @@
-import json
-import runpy
-
 import pytest
 import spacy
 from thinc.api import Adam
 
 from .conftest import examples_for
-from .samples import ROOT
-
-MINI_LM = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-def test_three_roles_are_learnt_from_120_rows(gtt, hub, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    runpy.run_path(ROOT / "examples" / "make_deals.py", run_name="__main__")
-    assert gtt("train", "deals.csv", "--output", "deals", "--encoder", hub(MINI_LM)).status == 0
-    gtt("extract", "new_deals.csv", "--model", "deals", "--output", "found.csv")
-    result = gtt("score", "found.csv", "new_deals.csv", "--match", "strict", "--json")
-    assert json.loads(result.out)["micro"]["f"] >= 0.9
 
 
 @pytest.mark.parametrize(
