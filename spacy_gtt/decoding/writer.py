@@ -50,7 +50,7 @@ class Writer:
 
     def _events(self) -> Asking[list[Form]]:
         """An event that is empty, or adds nothing to an earlier one, ends the list."""
-        cues, events, seen = self.source.cues, [], []
+        cues, events, seen = self.source.cues, [], list[set[tuple[str, str, str]]]()
         for number in range(1, MAX_EVENTS + 1):
             self._event = number
             name, go_on, share = yield from self._choose(cues.types, self.decoding.event_factor)

@@ -61,7 +61,7 @@ def _load_any(name: str) -> tuple[PieceTokenizer, Encoder]:
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
     def load(local_files_only: bool = False) -> tuple[PieceTokenizer, Encoder]:
-        options = {"trust_remote_code": False, "local_files_only": local_files_only}
+        options: Any = {"trust_remote_code": False, "local_files_only": local_files_only}
         config = AutoConfig.from_pretrained(name, **options)
         check_encoder(name, config)
         encoder, report = AutoModel.from_pretrained(

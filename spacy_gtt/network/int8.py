@@ -91,8 +91,9 @@ class _FrozenProduct(torch.autograd.Function):
 @torch.no_grad()
 def quantize(network: Encoder, sample: Sequence[Source]) -> None:
     """Replace a plain network's linear layers, by what they get while it encodes a sample."""
-    typical = dict(_typical_inputs(network, sample, nn.Linear))
-    network.replace_linears(lambda old: Int8Linear(old.weight, old.bias, typical[old]))
+    typical = _typical_inputs(network, sample, nn.Linear)
+    replacements = {old: Int8Linear(old.weight, old.bias, inputs) for old, inputs in typical}
+    network.replace_linears(replacements.__getitem__)
     network.is_int8 = True
 
 
