@@ -91,11 +91,14 @@ def test_convert_between_formats(gtt, gold_file, tmp_path):
 
 def test_tune_saves_the_factor(gtt, trained, gold_file, tmp_path):
     model = shutil.copytree(trained, tmp_path / "model")
-    config = spacy.util.load_config(model / "config.cfg")
-    config["components"]["gtt_template_filler"]["model"]["decoding"] = {"sep_factor": 2.0**14}
-    config.to_disk(model / "config.cfg")
-    before = gtt("extract", gold_file, "--model", model).out
-    assert "(chosen)" in gtt("tune", model, gold_file).out
-    saved = json.loads((model / "gtt_template_filler" / "model.json").read_text())
-    assert saved["sep_factor"] < 2**14
-    assert gtt("extract", gold_file, "--model", model).out.count("score") > before.count("score")
+    nlp = spacy.load(model)
+    filler = nlp.get_pipe("gtt_template_filler")
+    filler.sep_factor = 1.0
+    while sum(len(doc.spans["gtt"]) for doc in nlp.pipe(TEXTS)) == 9:
+        filler.sep_factor *= 2
+    # The config's factor is now just too high for one of the nine entities.
+    nlp.config["components"][filler.name]["model"]["decoding"] = {"sep_factor": filler.sep_factor}
+    nlp.config.to_disk(model / "config.cfg")
+    assert gtt("extract", gold_file, "--model", model).out.count('"score"') < 9
+    assert f"{filler.sep_factor / 2:g} (chosen)" in gtt("tune", model, gold_file).out
+    assert gtt("extract", gold_file, "--model", model).out.count('"score"') == 9

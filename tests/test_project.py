@@ -27,6 +27,7 @@ def project(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_the_whole_workflow(project, muc4, encoder):
     shutil.copytree(muc4, project / "assets" / "muc4")
     (project / "configs").mkdir()

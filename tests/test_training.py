@@ -33,6 +33,7 @@ def weights(folder):
     return (folder / NAME / "weights.safetensors").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_killed_run_ends_exactly_like_an_unbroken_one(gtt, encoder, gold_file, tmp_path):
     config = config_file(tmp_path, encoder, 120)
     arguments = ["train", gold_file, "--dev", gold_file, "--config", config, "--output"]

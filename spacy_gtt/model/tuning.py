@@ -71,7 +71,8 @@ def tune(
         return [score(fill(powers), documents, match) for powers in tried]
 
     best, scores = _climb(
-        try_out, [*product(_EVENT_POWERS, _EVENT_POWERS)] if has_events else [(a, 0) for a in _POWERS]
+        try_out,
+        [*product(_EVENT_POWERS, _EVENT_POWERS)] if has_events else [(a, 0) for a in _POWERS],
     )
     sep_factor, event_factor = base.sep_factor * 2 ** best[0], base.event_factor * 2 ** best[1]
     fillers, events = _outcomes(drafts[best], fill(best), documents, match)

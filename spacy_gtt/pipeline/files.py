@@ -25,8 +25,7 @@ _Holder = TypeVar("_Holder", Document, Event)
 def read_annotated(path: Path, wanted: Wanted = Wanted()) -> list[Document]:  # noqa: B008
     """Read a whole annotated file. Every document gets every role, unless it is `partial`."""
     documents = _read_whole(path, wanted)
-    chosen = {name for item in documents for name in item.cats}
-    chosen |= {name for item in documents for event in item.as_events for name in event.cats}
+    chosen = {name for item in documents for name, _ in item.all_cats}
     unknown = [name for name in wanted.choices if find_column(chosen, name) is None]
     if unknown and not wanted.partial:
         raise InputError(f"{path} has no column or field with values of {listed(unknown)}.")
