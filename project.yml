@@ -17,9 +17,10 @@ vars:
   study_rates: "0.5,1,2"
   # How many epochs `replication` trains paper.cfg for. The paper has 18.
   study_epochs: 6
-  # How many wordpieces `general` and `attacks` train on.
-  general_pieces: 10000000
-  attacks_pieces: 4000000
+  # How many wordpieces `general` and `attacks` train on. These are the shipped models' runs,
+  # sized to two CPU cores. A GPU can take 10000000 and 4000000.
+  general_pieces: 540000
+  attacks_pieces: 380000
   # Where the corpora under assets/sources come from.
   urls:
     squad: "https://raw.githubusercontent.com/rajpurkar/SQuAD-explorer/eee5fdbf62f8613a7812b03419e6b29617b74fd1/dataset"

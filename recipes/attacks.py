@@ -21,14 +21,14 @@ from .stories import digest, recase, shorten
 
 # Each kind of text's share of the wordpieces.
 MIX = {"muc": 0.44, "muc without events": 0.12, "news": 0.27, "digests": 0.12, "calm": 0.05}
-_PIECES_PER_STEP, _RATE = 2400, 4e-4
+_PIECES_PER_STEP, _RATE = 1800, 4.5e-4
 # A report says most in its opening, so most are cut to about one window, or to their lead.
 _ONE_WINDOW, _LEADS, _WHOLE_SHARE = 1600, (80, 450), 0.2
 _RECASED_SHARE, _LOWER_CASE_SHARE = 0.25, 0.05
 _VIOLENT = re.compile(
     r"kill|attack|bomb|murder|shot|war\b|battle|assassin|troops|army|massacre|invad|riot", re.I
 )
-_N_MUC_DEV = 100
+_N_MUC_DEV = 66
 
 
 def main() -> None:
@@ -72,8 +72,10 @@ def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
 
     def digests() -> Iterator[Document]:
         leads = (shorten(item, random.randint(*_LEADS)) for item in endless(news))
-        # A lead that has lost its events may still hint at them, so it is no fair example.
-        filled = (item for item in leads if item.events and len(item.text) < 2 * _LEADS[1])
+        # A lead may name an attack's people and place without telling of the attack, or the
+        # reverse. Neither is a fair example.
+        told = (item for item in leads if item.events and _VIOLENT.search(item.text))
+        filled = (item for item in told if len(item.text) < 2 * _LEADS[1])
         while True:
             parts = [next(filled) for _ in range(random.choice([1, 1, 1, 2, 3, 4, 5]))]
             yield digest(parts, random.choice([" ", "\n", "\n\n"]))
