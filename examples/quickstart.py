@@ -1,13 +1,24 @@
-"""Print the ready model's template for a text file."""
+"""Find the attacks, and then the acquisitions, in three invented articles."""
 
-import sys
+import csv
 from pathlib import Path
 
 import spacy
 
-nlp = spacy.blank("en")
-nlp.add_pipe("gtt_template_filler")
-doc = nlp(Path(sys.argv[1]).read_text(encoding="utf-8"))
+SETTINGS = [
+    {"pretrained": "attacks.v1"},
+    {"events": {"acquisition": ["buyer", "company", "price"]}},
+]
 
-for role, spans in doc._.template.items():
-    print(f"{role:8}", "; ".join(f"{span.text} ({span._.gtt_score:.2f})" for span in spans))
+with Path(__file__).with_name("news.csv").open(encoding="utf-8", newline="") as file:
+    texts = [row["text"] for row in csv.DictReader(file)]
+print(*texts, sep="\n")
+
+for config in SETTINGS:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("gtt_template_filler", config=config)
+    print(f"\nWith {config}:")
+    for doc in nlp.pipe(texts):
+        for event in doc._.templates:
+            filled = {role: spans for role, spans in event.items() if spans}
+            print(f"{event.type} ({event.score:.2f})", filled)
