@@ -19,7 +19,7 @@ vars:
   study_epochs: 6
   # How many wordpieces `general` and `attacks` train on. These are the shipped models' runs,
   # sized to two CPU cores. A GPU can take 10000000 and 4000000.
-  general_pieces: 540000
+  general_pieces: 1560000
   attacks_pieces: 380000
   # Where the corpora under assets/sources come from.
   urls:

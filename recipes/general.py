@@ -31,7 +31,7 @@ MIX = {
 }
 _MOST_EPOCHS = 6
 _MOST_CHARACTERS = 3500
-_PIECES_PER_STEP, _RATE = 1800, 4.5e-4
+_PIECES_PER_STEP, _RATE = 2400, 3.8e-4
 _SETTINGS = {"learning": {"low_rank": RANK, "orthogonal": True, "n_targets": 2}}
 
 
