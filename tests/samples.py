@@ -79,7 +79,8 @@ def save_tiny_encoder(folder):
     letters = string.ascii_lowercase + string.digits
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *_WORDS.split(), *letters]
     pieces += [*string.punctuation, *(f"##{letter}" for letter in letters)]
-    BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    vocab = {piece: i for i, piece in enumerate(pieces)}
+    BertTokenizer(vocab=vocab, do_lower_case=True).save_pretrained(folder)
     torch.manual_seed(0)
     config = BertConfig(
         vocab_size=len(pieces),
