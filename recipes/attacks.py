@@ -1,8 +1,7 @@
 """Train attacks.v1, which finds incidents in today's news, from general.v1."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -16,7 +15,7 @@ from .corpora import read_corpus
 from .corpora.attacks import WORDINGS
 from .corpora.sources import DATA
 from .lessons import lower_case, plain_schema
-from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning
+from .running import RANK, endless, learn, make_learner, mixed, parse_options, report_tuning
 from .stories import digest, recase, shorten
 
 # Each kind of text's share of the wordpieces.
@@ -60,9 +59,6 @@ def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
     calm = [item.text for item in paragraphs[::200] if not _VIOLENT.search(item.text)]
     quiet = [Document("", text).with_events([], WORDINGS) for text in (*sentences * 3, *calm)]
 
-    def endless(documents: Sequence[Document]) -> Iterator[Document]:
-        return (item for _ in count() for item in random.sample(documents, len(documents)))
-
     def varied(document: Document) -> Document:
         if random.random() > _WHOLE_SHARE:
             document = shorten(document, _ONE_WINDOW)
@@ -71,7 +67,7 @@ def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
         return lower_case(document) if random.random() < _LOWER_CASE_SHARE else document
 
     def digests() -> Iterator[Document]:
-        leads = (shorten(item, random.randint(*_LEADS)) for item in endless(news))
+        leads = (shorten(item, random.randint(*_LEADS)) for item in endless(news, random))
         # A lead may name an attack's people and place without telling of the attack, or the
         # reverse. Neither is a fair example.
         told = (item for item in leads if item.events and _VIOLENT.search(item.text))
@@ -81,11 +77,13 @@ def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
             yield digest(parts, random.choice([" ", "\n", "\n\n"]))
 
     return {
-        "muc": map(varied, endless([item for item in muc if item.events])),
-        "muc without events": map(varied, endless([item for item in muc if not item.events])),
-        "news": map(varied, endless(news)),
+        "muc": map(varied, endless([item for item in muc if item.events], random)),
+        "muc without events": map(
+            varied, endless([item for item in muc if not item.events], random)
+        ),
+        "news": map(varied, endless(news, random)),
         "digests": digests(),
-        "calm": endless(quiet),
+        "calm": endless(quiet, random),
     }
 
 

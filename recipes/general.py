@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from random import Random
 
@@ -15,8 +16,9 @@ from spacy_gtt.pieces.targets import Lesson
 from spacy_gtt.settings import V2, V2_ENCODER, ModelConfig, overlay
 
 from .corpora import Record, read_corpus
+from .drills import joined, several, unrelated
 from .lessons import ask, plain_schema
-from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning
+from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning, size
 
 # Each corpus's share of the wordpieces, until it has been read _MOST_EPOCHS times.
 MIX = {
@@ -28,6 +30,12 @@ MIX = {
     "sgd": 0.06,
     "famus": 0.05,
     "gvdb": 0.04,
+}
+# The second half of a run also practises telling events apart, and finding none.
+LATE_MIX = {name: 0.66 * share for name, share in MIX.items()} | {
+    "several": 0.15,
+    "joined": 0.15,
+    "unrelated": 0.04,
 }
 _MOST_EPOCHS = 6
 _MOST_CHARACTERS = 3500
@@ -42,7 +50,8 @@ def main() -> None:
     texts = [record.document.text for record in corpora["forms"][::50]]
     extractor = from_encoder(ModelConfig(V2_ENCODER, overlay(V2, _SETTINGS)), texts)
     learner = make_learner(extractor, options)
-    learn(learner, _stream(learner, corpora), options, _PIECES_PER_STEP, _RATE)
+    stream = _stream(learner, corpora, options.pieces)
+    learn(learner, stream, options, _PIECES_PER_STEP, _RATE)
     # A file with untuned factors is better than none, should tuning be interrupted.
     write_difference(extractor, options.output, RANK)
     _tune(extractor, dev)
@@ -71,18 +80,32 @@ def _opening(record: Record) -> str:
     return "".join(filter(str.isalpha, record.document.text[:200]))[:80].lower()
 
 
-def _stream(learner: Learner, corpora: Mapping[str, Sequence[Record]]) -> Iterator[list[Lesson]]:
+def _stream(
+    learner: Learner, corpora: Mapping[str, Sequence[Record]], n_pieces: int
+) -> Iterator[list[Lesson]]:
     random = Random(0)
     queues = {
         name: [record for _ in range(_MOST_EPOCHS) for record in random.sample(own, len(own))]
         for name, own in corpora.items()
     }
 
-    def lessons(record: Record) -> list[Lesson]:
-        document, schema = ask(record, random)
+    def lessons(record: Record, as_events: bool = False) -> list[Lesson]:
+        document, schema = ask(record, random, as_events)
         return learner.lessons(document, random, schema)
 
-    return mixed({name: map(lessons, reversed(queue)) for name, queue in queues.items()}, MIX)
+    streams = {name: map(lessons, reversed(queue)) for name, queue in queues.items()}
+    n_read = 0
+    for own in mixed(streams, MIX):
+        yield own
+        if (n_read := n_read + size(own)) >= n_pieces / 2:
+            break
+    drills = {
+        "several": several(corpora["forms"], random),
+        "joined": joined(corpora["geneva"], random),
+        "unrelated": unrelated(corpora["forms"], random),
+    }
+    streams |= {name: map(lessons, records, repeat(True)) for name, records in drills.items()}
+    yield from mixed(streams, LATE_MIX)
 
 
 def _tune(extractor: Extractor, dev: Sequence[Record]) -> None:

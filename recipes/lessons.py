@@ -14,12 +14,12 @@ _MOST_TYPES = 4
 _EVENT_SHARE, _LOWER_CASE_SHARE, _CAPITALISED_SHARE = 0.55, 0.07, 0.08
 
 
-def ask(record: Record, random: Random) -> tuple[Document, Schema]:
+def ask(record: Record, random: Random, as_events: bool = False) -> tuple[Document, Schema]:
     """Draw a schema for a record. One with events is sometimes asked for a single template."""
     document = record.document
     if random.random() < _LOWER_CASE_SHARE:
         document = lower_case(document)
-    if record.types and (len(record.types) > 2 or random.random() < _EVENT_SHARE):
+    if record.types and (as_events or len(record.types) > 2 or random.random() < _EVENT_SHARE):
         return _ask_events(record, document, random)
     # Filled roles are preferred, but some that are absent are always among those asked.
     roles = sorted(

@@ -2,7 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from pathlib import Path
+from random import Random
+from typing import TypeVar
 
 import torch
 
@@ -19,6 +22,7 @@ from spacy_gtt.training.steps import Steps
 
 RANK = 40
 _WARM_UP_STEPS, _DECAY_SHARE = 15, 0.6
+_Item = TypeVar("_Item")
 
 
 def parse_options(description: str | None) -> Namespace:
@@ -34,6 +38,11 @@ def parse_options(description: str | None) -> Namespace:
 
 def size(lessons: Iterable[Lesson]) -> int:
     return sum(len(lesson.source) + len(lesson.tokens) for lesson in lessons)
+
+
+def endless(items: Sequence[_Item], random: Random) -> Iterator[_Item]:
+    """Go through the items again and again, each time in a new order."""
+    return (item for _ in count() for item in random.sample(items, len(items)))
 
 
 def mixed(
@@ -77,13 +86,13 @@ def learn(
         2 if learner.extractor.network.device.type == "cpu" and torch.get_num_threads() == 2 else 1
     )
     mean = 0.0
-    for count, batch in enumerate(steps.over(_batches(stream, pieces_per_step)), 1):
+    for n_seen, batch in enumerate(steps.over(_batches(stream, pieces_per_step)), 1):
         step = steps.state.step
         torch.manual_seed(step)
         loss = learner.learn(batch, 100 / pieces_per_step, options.dropout, n_workers)
         share = min(step / _WARM_UP_STEPS, (total + 1 - step) / (_DECAY_SHARE * total), 1)
         learner.step(Adam(rate * share, betas=(0.9, 0.98)))
-        mean += (loss - mean) / min(count, 30)
+        mean += (loss - mean) / min(n_seen, 30)
         steps.report(mean)
 
 
