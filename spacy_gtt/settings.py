@@ -79,10 +79,13 @@ class Decoding:
     max_entities: int = 100
     event_factor: float = 1.0
     crowded: int = 4
+    nearness: float = 1.5
+    reuse_factor: float = 0.03
 
     def __post_init__(self) -> None:
-        for name in ("sep_factor", "event_factor"):
+        for name in ("sep_factor", "event_factor", "reuse_factor"):
             _require(getattr(self, name) > 0, name, "above 0", getattr(self, name))
+        _require(self.nearness >= 0, "nearness", "0 or more", self.nearness)
         _require(self.crowded >= 2, "crowded", "2 or more", self.crowded)
         known = get_args(Repeats)
         _require(self.repeats in known, "repeats", f"one of {known}", self.repeats)

@@ -19,6 +19,7 @@ from ..pieces.pointers import (
 from ..pieces.tokenizer import Bools, Floats
 from ..pieces.windows import Source
 from ..settings import Decoding, Reading
+from .binding import Binding
 from .constraints import comparable, prefers_sep
 from .drafts import Draft, Filler, Form
 from .merging import merge_fillers
@@ -38,6 +39,7 @@ class Writer:
         self.hit_limit = False
         self._event = 0
         self._mistakes = 0.0
+        self._binding: Binding | None = None
 
     def write(self) -> Asking[Draft]:
         self.target.restart()
@@ -50,18 +52,18 @@ class Writer:
 
     def _events(self) -> Asking[list[Form]]:
         """An event that is empty, or adds nothing to an earlier one, ends the list."""
-        cues, events, seen = self.source.cues, [], list[set[tuple[str, str, str]]]()
+        cues, events = self.source.cues, list[Form]()
+        self._binding = Binding(self.source.pieces, self.decoding)
         for number in range(1, MAX_EVENTS + 1):
             self._event = number
+            self._binding.begin_event()
             name, go_on, share = yield from self._choose(cues.types, self.decoding.event_factor)
             if name is None:
                 break
             self.target.write(Token(~cues.types[name], number))
             fillers = yield from self._roles(cues.schema.events[name])
-            content = {(name, filler.role, comparable(filler.text, "equal")) for filler in fillers}
-            if not fillers or any(content <= earlier for earlier in seen):
+            if not fillers or any(e.type == name and _adds_nothing(fillers, e) for e in events):
                 break
-            seen.append(content)
             share *= geometric_mean(filler.share for filler in fillers)
             events.append(Form(fillers, (yield from self._cats()), name, go_on, share))
         return events
@@ -112,12 +114,16 @@ class Writer:
             if count == decoding.max_entities:
                 self.hit_limit = True
                 break
+            if self._binding:
+                starts = self._binding.weigh(role, starts)
             span, share = yield from self._likeliest(_best(starts, decoding.n_candidates), free)
             self._mistakes += 1 - share
             if share <= decoding.min_probability:
                 break
             if span[0] <= span[1]:
                 fillers.append(Filler.over(source.pieces, span, role, go_on, share))
+            if self._binding:
+                self._binding.add(role, span)
             free[0 if decoding.increasing else span[0] : max(span) + 1] = False
             pointers = entity_pointers(source, span, cue, self.reading)
             *silent, asking = (Token(pointer, self._event) for pointer in pointers)
@@ -147,6 +153,11 @@ class Writer:
 
     def _note_margin(self, log_odds: float) -> None:
         self._mistakes += 0.5 - 0.5 * math.tanh(abs(log_odds) / 2)
+
+
+def _adds_nothing(fillers: Sequence[Filler], earlier: Form) -> bool:
+    """Tell whether each filler repeats or overlaps one that an earlier event has in its role."""
+    return len(merge_fillers([*earlier.fillers, *fillers], "equal")) == len(earlier.fillers)
 
 
 def _restrict(logits: Floats, allowed: Bools) -> Floats:

@@ -18,7 +18,7 @@ from .cues import Cues
 from .tokenizer import Ints, Pieces
 
 # A line break, or a space after a full stop that ends no abbreviation such as "Mr." or "U.S."
-_SENTENCE_END = re.compile(r"\n|(?<=[^\s.]{3}[.!?])\s|(?<=[.!?][\"\u201d])\s|\u3002")
+SENTENCE_END = re.compile(r"\n|(?<=[^\s.]{3}[.!?])\s|(?<=[.!?][\"\u201d])\s|\u3002")
 _SHORTEST_HALF = 20
 
 
@@ -66,7 +66,7 @@ def read_sources(pieces: Pieces, cues: Cues, reading: Reading) -> list[Source]:
 def halve_source(source: Source, reading: Reading) -> list[Source]:
     """Split a source at the end of the sentence nearest its middle. A short one gives nothing."""
     pieces = source.pieces
-    found = _SENTENCE_END.finditer(pieces.text, int(pieces.starts[0]), int(pieces.ends[-1]))
+    found = SENTENCE_END.finditer(pieces.text, int(pieces.starts[0]), int(pieces.ends[-1]))
     cuts = np.searchsorted(pieces.starts, [match.end() for match in found])
     cuts = cuts[(cuts >= _SHORTEST_HALF) & (cuts <= len(pieces) - _SHORTEST_HALF)]
     if not len(cuts):
