@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 from ..decoding.drafts import Draft, Filler, Form
 from ..metrics.ceaf import Scores, score_templates
@@ -14,11 +13,11 @@ from ..templates import Document
 from .calibration import Calibration, Tuned
 from .extractor import Extractor
 
-# The first factors tried are the config's, times two to these powers. With events, two
-# factors are tried in pairs, so the range is narrower.
-_POWERS, _EVENT_POWERS = range(-3, 4), range(-2, 3)
 _Powers = tuple[int, int]
-"""Of the [SEP] factor and of the event factor."""
+"""The powers of two by which the config's [SEP] factor and event factor are multiplied."""
+# Events are slow to decode at low factors, so their search starts with few pairs.
+_FIRST_POWERS = [(power, 0) for power in range(-3, 4)]
+_FIRST_EVENT_POWERS = [(-1, 0), (0, 0), (1, 0), (2, 0), (0, -1), (1, -1), (1, 1)]
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,7 @@ def tune(
         drafts.update(zip(tried, found, strict=True))
         return [score(fill(powers), documents, match) for powers in tried]
 
-    best, scores = _climb(
-        try_out,
-        [*product(_EVENT_POWERS, _EVENT_POWERS)] if has_events else [(a, 0) for a in _POWERS],
-    )
+    best, scores = _climb(try_out, has_events)
     sep_factor, event_factor = base.sep_factor * 2 ** best[0], base.event_factor * 2 ** best[1]
     fillers, events = _outcomes(drafts[best], fill(best), documents, match)
     calibration = Calibration.fit(fillers)
@@ -89,15 +85,17 @@ def tune(
 
 
 def _climb(
-    try_out: Callable[[list[_Powers]], list[Scores]], tried: list[_Powers]
+    try_out: Callable[[list[_Powers]], list[Scores]], has_events: bool
 ) -> tuple[_Powers, dict[_Powers, Scores]]:
     scores: dict[_Powers, Scores] = {}
+    tried = _FIRST_EVENT_POWERS if has_events else _FIRST_POWERS
     while tried:
         scores.update(zip(tried, try_out(tried), strict=True))
         # Small dev sets tie often, so ties go to the factors nearest the config's.
         best = max(scores, key=lambda pair: (scores[pair].prf()["f"], -sum(map(abs, pair))))
-        # At either end of those tried, a better [SEP] factor may lie beyond.
-        tried = [(a, best[1]) for a in (best[0] - 1, best[0] + 1) if (a, best[1]) not in scores]
+        a, b = best
+        around = [(a - 1, b), (a + 1, b), *([(a, b - 1), (a, b + 1)] if has_events else [])]
+        tried = [pair for pair in around if pair not in scores]
     return best, scores
 
 
