@@ -20,7 +20,7 @@ vars:
   # How many wordpieces `general` and `attacks` train on. These are the shipped models' runs,
   # sized to two CPU cores. A GPU can take 10000000 and 4000000.
   general_pieces: 1560000
-  attacks_pieces: 380000
+  attacks_pieces: 1320000
   # Where the corpora under assets/sources come from.
   urls:
     squad: "https://raw.githubusercontent.com/rajpurkar/SQuAD-explorer/eee5fdbf62f8613a7812b03419e6b29617b74fd1/dataset"

@@ -20,7 +20,7 @@ from .stories import digest, recase, shorten
 
 # Each kind of text's share of the wordpieces.
 MIX = {"muc": 0.44, "muc without events": 0.12, "news": 0.27, "digests": 0.12, "calm": 0.05}
-_PIECES_PER_STEP, _RATE = 1800, 4.5e-4
+_PIECES_PER_STEP, _RATE = 2400, 3.5e-4
 # A report says most in its opening, so most are cut to about one window, or to their lead.
 _ONE_WINDOW, _LEADS, _WHOLE_SHARE = 1600, (80, 450), 0.2
 _RECASED_SHARE, _LOWER_CASE_SHARE = 0.25, 0.05

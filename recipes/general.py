@@ -59,11 +59,10 @@ def main() -> None:
 
 
 def _read(assets: Path) -> tuple[dict[str, list[Record]], list[Record]]:
-    """Return the corpora, and as dev some open-schema examples and the news for dev."""
-    news = read_corpus("news-dev", assets)
+    """Return the corpora, and as dev some of the open-schema examples."""
     forms = read_corpus("forms", assets)
-    dev = [*forms[::25], *news]
-    unseen = {_opening(record) for record in (*dev, *read_corpus("news-test", assets))}
+    dev, news = forms[::25], [*read_corpus("news-dev", assets), *read_corpus("news-test", assets)]
+    unseen = {_opening(record) for record in (*dev, *news)}
     corpora = {
         name: [
             record
