@@ -108,16 +108,12 @@ def _stream(
 
 
 def _tune(extractor: Extractor, dev: Sequence[Record]) -> None:
-    """Take the factor on events from asking for events, and the other from single templates."""
+    """Tune the [SEP] factor on single templates, and then the other factor on events."""
     documents, schemas = [record.document for record in dev], [*map(plain_schema, dev)]
-    report_tuning(extractor, documents, schemas)
-    for_events = extractor.tuned
     report_tuning(extractor, documents, [replace(schema, events={}) for schema in schemas])
-    extractor.tuned = replace(
-        extractor.tuned,
-        event_factor=for_events.event_factor,
-        event_calibration=for_events.event_calibration,
-    )
+    for_templates = extractor.tuned.calibration
+    report_tuning(extractor, documents, schemas, keep_sep_factor=True)
+    extractor.tuned = replace(extractor.tuned, calibration=for_templates)
 
 
 if __name__ == "__main__":

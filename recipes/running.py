@@ -60,9 +60,12 @@ def mixed(
 
 
 def report_tuning(
-    extractor: Extractor, dev: Sequence[Document], schemas: Sequence[Schema] | None = None
+    extractor: Extractor,
+    dev: Sequence[Document],
+    schemas: Sequence[Schema] | None = None,
+    keep_sep_factor: bool = False,
 ) -> None:
-    tuning = tune(extractor, dev, "paper", "auto", schemas)
+    tuning = tune(extractor, dev, "paper", "auto", schemas, keep_sep_factor)
     print(tuning_tables(tuning), end="\n\n", flush=True)
 
 

@@ -28,12 +28,9 @@ def score_general(options: Namespace) -> None:
         forms = read_corpus("forms-held-out", options.assets)
         gold, schemas = [record.document for record in forms], [*map(plain_schema, forms)]
         flat = [replace(schema, events={}) for schema in schemas]
-        _report(
-            "Invented examples, as templates", _predict(model, gold, options, "forms", flat), gold
-        )
-        _report(
-            "Invented examples, as events", _predict(model, gold, options, "events", schemas), gold
-        )
+        for name, asked in (("templates", flat), ("events", schemas)):
+            predicted = _predict(model, gold, options, name, asked)
+            _report_total(f"Invented examples, as {name}", predicted, gold)
 
 
 def score_attacks(options: Namespace) -> None:
@@ -96,6 +93,15 @@ def _report(
     report = ScoreReport(predicted, gold, "paper", rival)
     report.add_events()
     print(f"# {title}", *report.tables, sep="\n\n", end="\n\n", flush=True)
+
+
+def _report_total(title: str, predicted: list[Document], gold: list[Document]) -> None:
+    """Give only the last total, for documents that have hundreds of roles among them."""
+    report = ScoreReport(predicted, gold, "paper")
+    report.add_events()
+    lines = "\n".join(report.tables).splitlines()
+    totals = [line for line in lines if line.startswith("micro")]
+    print(f"# {title}", lines[1], totals[-1], sep="\n", end="\n\n", flush=True)
 
 
 def main() -> None:

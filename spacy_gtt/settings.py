@@ -81,11 +81,13 @@ class Decoding:
     crowded: int = 4
     nearness: float = 1.5
     reuse_factor: float = 0.03
+    clarity: float = 3.0
 
     def __post_init__(self) -> None:
         for name in ("sep_factor", "event_factor", "reuse_factor"):
             _require(getattr(self, name) > 0, name, "above 0", getattr(self, name))
-        _require(self.nearness >= 0, "nearness", "0 or more", self.nearness)
+        for name in ("nearness", "clarity"):
+            _require(getattr(self, name) >= 0, name, "0 or more", getattr(self, name))
         _require(self.crowded >= 2, "crowded", "2 or more", self.crowded)
         known = get_args(Repeats)
         _require(self.repeats in known, "repeats", f"one of {known}", self.repeats)

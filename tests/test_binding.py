@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from spacy_gtt.decoding.binding import Binding
+from spacy_gtt.decoding.constraints import clarity_bonus
 from spacy_gtt.settings import Decoding
 
 from .samples import make_extractor
@@ -42,3 +43,9 @@ def test_a_new_event_avoids_earlier_fillers_only_in_their_own_role(choose):
 
 def test_an_event_avoids_one_filler_for_two_roles(choose):
     assert choose("Ann sold it to Bob", [("buyer", "Bob")], "seller", ["Bob", "Ann"]) == "Ann"
+
+
+def test_a_clear_start_speaks_for_its_role_and_a_vague_one_against():
+    clear, vague = np.array([5.0, 0, 0, -np.inf]), np.zeros(10)
+    assert clarity_bonus(clear, Decoding()) > 0 > clarity_bonus(vague, Decoding())
+    assert clarity_bonus(clear, Decoding(clarity=0)) == 0

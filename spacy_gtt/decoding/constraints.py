@@ -11,6 +11,9 @@ from ..pieces.tokenizer import Floats
 from ..settings import Decoding, Repeats
 from ..words import entity_words
 
+# A best start with this share of the probability speaks neither for nor against its role.
+_USUAL_SHARE = 0.4
+
 
 def prefers_sep(start_logits: Floats, sep_logit: float, decoding: Decoding) -> bool:
     """Apply the paper's [SEP] downweighing, and tell whether [SEP] still wins.
@@ -20,6 +23,12 @@ def prefers_sep(start_logits: Floats, sep_logit: float, decoding: Decoding) -> b
     combine = np.logaddexp if decoding.sum_starts else np.maximum
     rival = combine.reduce(start_logits)
     return bool(sep_logit + math.log(decoding.sep_factor) >= rival)
+
+
+def clarity_bonus(start_logits: Floats, decoding: Decoding) -> float:
+    """Raise the log odds that a role is filled if one start stands out, and else lower them."""
+    log_share = start_logits.max() - np.logaddexp.reduce(start_logits)
+    return decoding.clarity * float(log_share - math.log(_USUAL_SHARE))
 
 
 def comparable(text: str, repeats: Repeats) -> str:

@@ -20,7 +20,7 @@ from ..pieces.tokenizer import Bools, Floats
 from ..pieces.windows import Source
 from ..settings import Decoding, Reading
 from .binding import Binding
-from .constraints import comparable, prefers_sep
+from .constraints import clarity_bonus, comparable, prefers_sep
 from .drafts import Draft, Filler, Form
 from .merging import merge_fillers
 from .target import Asking, Target
@@ -108,15 +108,15 @@ class Writer:
             starts = _restrict(logits, source.pieces.can_start & free)
             sep = logits[sep_column(source, cue)]
             go_on = float(np.logaddexp.reduce(starts) - sep)
-            self._note_margin(go_on - math.log(decoding.sep_factor))
-            if prefers_sep(starts, sep, decoding):
+            weighed = self._binding.weigh(role, starts) if self._binding else starts
+            bonus = clarity_bonus(weighed, decoding) if self._binding and not count else 0.0
+            self._note_margin(go_on + bonus - math.log(decoding.sep_factor))
+            if prefers_sep(starts, sep - bonus, decoding):
                 break
             if count == decoding.max_entities:
                 self.hit_limit = True
                 break
-            if self._binding:
-                starts = self._binding.weigh(role, starts)
-            span, share = yield from self._likeliest(_best(starts, decoding.n_candidates), free)
+            span, share = yield from self._likeliest(_best(weighed, decoding.n_candidates), free)
             self._mistakes += 1 - share
             if share <= decoding.min_probability:
                 break

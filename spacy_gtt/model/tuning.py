@@ -47,12 +47,15 @@ def tune(
     match: Match,
     precision: str,
     schemas: Sequence[Schema] | None = None,
+    keep_sep_factor: bool = False,
 ) -> Tuning:
     """Set the extractor's factors to those with the best F1, and calibrate it there.
 
     `schemas` gives each document its own, in place of the model's.
     """
     base, asked = extractor.recipe.decoding, schemas or [extractor.schema] * len(documents)
+    if keep_sep_factor:
+        base = replace(base, sep_factor=extractor.decoding().sep_factor)
     has_events = any(schema.events for schema in asked)
     drafts: dict[_Powers, list[Draft]] = {}
 
@@ -69,7 +72,7 @@ def tune(
         drafts.update(zip(tried, found, strict=True))
         return [score(fill(powers), documents, match) for powers in tried]
 
-    best, scores = _climb(try_out, has_events)
+    best, scores = _climb(try_out, not keep_sep_factor, has_events)
     sep_factor, event_factor = base.sep_factor * 2 ** best[0], base.event_factor * 2 ** best[1]
     fillers, events = _outcomes(drafts[best], fill(best), documents, match)
     calibration = Calibration.fit(fillers)
@@ -85,17 +88,20 @@ def tune(
 
 
 def _climb(
-    try_out: Callable[[list[_Powers]], list[Scores]], has_events: bool
+    try_out: Callable[[list[_Powers]], list[Scores]], moves_sep: bool, moves_event: bool
 ) -> tuple[_Powers, dict[_Powers, Scores]]:
     scores: dict[_Powers, Scores] = {}
-    tried = _FIRST_EVENT_POWERS if has_events else _FIRST_POWERS
-    while tried:
+    around = _FIRST_EVENT_POWERS if moves_event else _FIRST_POWERS
+    while tried := [
+        (a, b)
+        for a, b in around
+        if (a, b) not in scores and (moves_sep or not a) and (moves_event or not b)
+    ]:
         scores.update(zip(tried, try_out(tried), strict=True))
         # Small dev sets tie often, so ties go to the factors nearest the config's.
         best = max(scores, key=lambda pair: (scores[pair].prf()["f"], -sum(map(abs, pair))))
         a, b = best
-        around = [(a - 1, b), (a + 1, b), *([(a, b - 1), (a, b + 1)] if has_events else [])]
-        tried = [pair for pair in around if pair not in scores]
+        around = [(a - 1, b), (a + 1, b), (a, b - 1), (a, b + 1)]
     return best, scores
 
 
