@@ -28,12 +28,14 @@ _VIOLENT = re.compile(
     r"kill|attack|bomb|murder|shot|war\b|battle|assassin|troops|army|massacre|invad|riot", re.I
 )
 _N_MUC_DEV = 66
+# A report names one incident's people many times, so an unused mention is no new incident.
+_DECODING = {"read_apart": True, "nearness": 0.5, "reuse_factor": 0.2, "clarity": 0.0}
 
 
 def main() -> None:
     options = parse_options(__doc__)
     general = Ready.named(GENERAL)
-    recipe = recipe_of(ModelConfig(), general.description)
+    recipe = recipe_of(ModelConfig(given={"decoding": _DECODING}), general.description)
     extractor = read_difference(recipe, general.path, as_factors=True)
     news_dev = read_corpus("news-dev", options.assets)
     extractor.set_schema(plain_schema(news_dev[0]))

@@ -79,6 +79,7 @@ class Decoding:
     max_entities: int = 100
     event_factor: float = 1.0
     crowded: int = 4
+    read_apart: bool = False
     nearness: float = 1.5
     reuse_factor: float = 0.03
     clarity: float = 3.0

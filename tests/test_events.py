@@ -184,3 +184,26 @@ def test_a_crowded_text_is_read_in_parts_until_every_event_is_found(extractor, m
     assert [event.template["Price"][0][0].text for event in document.events] == [
         *map(str, range(10, 40))
     ]
+
+
+@pytest.mark.parametrize(
+    ("read_apart", "buyers"), [(False, [["Ann"], ["Ann"]]), (True, [["Ann"], []])]
+)
+def test_reading_apart_keeps_a_filler_out_of_the_next_event(
+    extractor, monkeypatch, read_apart, buyers
+):
+    def mix_up(network, batch, **_):
+        """Stand in for a model that gives every sale any buyer that it sees."""
+        for source in batch:
+            pieces = source.pieces
+            spans = zip(pieces.starts[pieces.can_start], pieces.ends[pieces.can_end], strict=False)
+            words = [(start, pieces.text[start:end]) for start, end in spans]
+            seen = [f for at, w in words if w == "Ann" for f in form(at, Buyer=w).fillers]
+            sales = [form(at, "sale", Price=w) for at, w in words if w.isdigit()]
+            yield [Draft([replace(sale, fillers=seen + sale.fillers) for sale in sales])]
+
+    monkeypatch.setattr(sources, "_decode_batch", mix_up)
+    documents, schemas = plain(["Ann paid 10 for the boat. The farm cost 20."]), [extractor.schema]
+    decoding = replace(extractor.decoding(), read_apart=read_apart)
+    [[draft]] = extractor.decode(documents, [decoding], schemas, "float32")
+    assert [[f.text for f in e.fillers if f.role == "Buyer"] for e in draft.forms] == buyers

@@ -43,11 +43,17 @@ def test_a_difference_restores_a_low_rank_model_on_its_own_encoder_only(encoder,
         read_difference(Recipe(str(other)), tmp_path / "change")
 
 
-def test_the_file_is_small_and_names_its_roles_without_loading(monkeypatch):
+@pytest.mark.parametrize("name", ["attacks.v1", "general.v1", "muc4.v1"])
+def test_each_file_is_small(name):
+    assert ready.Ready.named(name).path.stat().st_size <= 15_000_000
+
+
+def test_a_model_names_its_roles_without_loading(monkeypatch):
     monkeypatch.delattr(ready.Ready, "load")
-    assert (ready.FOLDER / "muc4.v1.safetensors").stat().st_size <= 15_000_000
-    filler = spacy.blank("en").add_pipe(NAME)
-    assert filler.labels == ("PerpInd", "PerpOrg", "Target", "Victim", "Weapon")
+    five = ("PerpInd", "PerpOrg", "Target", "Victim", "Weapon")
+    assert spacy.blank("en").add_pipe(NAME).labels == five
+    attacks = spacy.blank("en").add_pipe(NAME, config={"pretrained": "attacks.v1"})
+    assert attacks.labels == (*five, "Killed", "Injured", "Place", "Date")
 
 
 def test_an_encoder_that_cannot_be_had_gets_the_remedy(tmp_path):
@@ -70,7 +76,7 @@ def scores(nlp, documents):
     return score_templates(predicted, [item.template for item in documents]).prf()
 
 
-def test_the_readmes_story(nlp):
+def test_a_short_story(nlp):
     assert strings(nlp(STORY)._.template) == {
         "PerpInd": ["Two masked men"],
         "PerpOrg": ["Northern Liberation Front"],
@@ -83,6 +89,10 @@ def test_the_readmes_story(nlp):
 
 def test_present_day_stories(nlp):
     assert scores(nlp, read_annotated(ROOT / "data" / "stories-test.jsonl"))["f"] >= 0.7
+
+
+def test_it_keeps_its_score_on_dev(nlp, muc4):
+    assert scores(nlp, read_splits(muc4 / "muc34.tar.gz")["dev"][:40])["f"] >= 0.55
 
 
 def test_a_report_is_found_after_1500_unrelated_words(nlp, muc4):

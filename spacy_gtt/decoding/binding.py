@@ -10,8 +10,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..pieces.pointers import PieceSpan
-from ..pieces.tokenizer import Bools, Floats, Pieces
-from ..pieces.windows import SENTENCE_END
+from ..pieces.tokenizer import SENTENCE_END, Bools, Floats, Pieces
 from ..settings import Decoding
 
 # In wordpieces: how far these marks set their two sides apart, and what still counts as near.
@@ -27,11 +26,10 @@ class Binding:
     """Remembers where the fillers of one source's events stand."""
 
     def __init__(self, pieces: Pieces, decoding: Decoding) -> None:
-        steps = np.ones(len(pieces) + 1)
+        steps = np.ones(len(pieces))
         for mark, gap in _GAPS:
-            found = mark.finditer(pieces.text, int(pieces.starts[0]), int(pieces.ends[-1]))
-            steps[np.searchsorted(pieces.starts, [match.end() for match in found])] += gap
-        self._places, self._decoding = steps[:-1].cumsum(), decoding
+            steps[pieces.after(mark)] += gap
+        self._places, self._decoding = steps.cumsum(), decoding
         self._used: dict[str, Bools] = defaultdict(lambda: np.zeros(len(pieces), dtype=bool))
         self._distances: Floats | None = None
 

@@ -1,4 +1,4 @@
-"""Decode any number of sources: in batches that fit, and crowded ones again in halves."""
+"""Decode any number of sources: in batches that fit, and crowded ones again in parts."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,9 +11,10 @@ from ..network.cache import Cache
 from ..network.encoder import Encoder
 from ..network.gtt import GTT
 from ..network.threads import spread
-from ..pieces.windows import Source, batch_by_slots, halve_source
+from ..pieces.windows import Source, batch_by_slots
 from ..settings import Decoding, Reading
 from .classifying import classify
+from .crowding import cut_apart
 from .drafts import Draft
 from .merging import merge_drafts
 from .search import search
@@ -27,11 +28,55 @@ _MOST_WORKERS = 4
 def decode_sources(
     network: Encoder, sources: Sequence[Source], reading: Reading, decodings: Sequence[Decoding]
 ) -> list[list[Draft]]:
-    """Return each source's draft under each decoding.
+    """Return each source's draft under each decoding."""
+    results = _decode_all(network, sources, reading, decodings)
+    for index, decoding in enumerate(decodings):
+        drafts = [own[index] for own in results]
+        drafts = _read_apart(network, sources, drafts, [False] * len(drafts), reading, decoding)
+        for own, draft in zip(results, drafts, strict=True):
+            own[index] = draft
+    return results
 
-    A model learns from texts with a few events, and stops early in one with many. So a
-    source that gives `crowded` events is read again in halves, which may give more.
+
+def _read_apart(
+    network: Encoder,
+    sources: Sequence[Source],
+    drafts: Sequence[Draft],
+    are_crowded: Sequence[bool],
+    reading: Reading,
+    decoding: Decoding,
+) -> list[Draft]:
+    """Read sources with several events again in parts, and those parts in the same way.
+
+    A model stops early where there are many events, so the parts' result is taken if it
+    has more. With `read_apart`, it is taken if it has several, since a model also mixes
+    up the fillers of events that it sees together.
     """
+    are_crowded = [
+        known or len(draft.forms) >= decoding.crowded
+        for known, draft in zip(are_crowded, drafts, strict=True)
+    ]
+    parts = [
+        cut_apart(source, draft.forms, reading, is_crowded)
+        if (is_crowded and draft.forms) or (decoding.read_apart and len(draft.forms) > 1)
+        else []
+        for source, draft, is_crowded in zip(sources, drafts, are_crowded, strict=True)
+    ]
+    if not (queue := [part for own in parts for part in own]):
+        return list(drafts)
+    first = [draft for [draft] in _decode_all(network, queue, reading, [decoding])]
+    inherited = [flag for flag, own in zip(are_crowded, parts, strict=True) for _ in own]
+    found = iter(_read_apart(network, queue, first, inherited, reading, decoding))
+    joined = [merge_drafts([next(found) for _ in own], decoding.repeats) for own in parts]
+    return [
+        new if len(new.forms) > (1 if decoding.read_apart else len(old.forms)) else old
+        for old, new in zip(drafts, joined, strict=True)
+    ]
+
+
+def _decode_all(
+    network: Encoder, sources: Sequence[Source], reading: Reading, decodings: Sequence[Decoding]
+) -> list[list[Draft]]:
     order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
     queue = [sources[index] for index in order]
     budget = _BATCH_BUDGET[network.device.type] // network.dtype.itemsize
@@ -45,22 +90,7 @@ def decode_sources(
     else:
         batches = [decode(queue[batch]) for batch in batch_by_slots(map(len, queue), budget)]
     drafts = [own for batch in batches for own in batch]
-    results = [own for _, own in sorted(zip(order, drafts, strict=True), key=lambda p: p[0])]
-
-    crowded = [
-        (own, halve_source(source, reading))
-        for source, own in zip(sources, results, strict=True)
-        if any(len(d.forms) >= s.crowded for d, s in zip(own, decodings, strict=True))
-    ]
-    if halves := [half for _, pair in crowded for half in pair]:
-        found = iter(decode_sources(network, halves, reading, decodings))
-        for own, pair in crowded:
-            parts = [next(found) for _ in pair]
-            for index, decoding in enumerate(decodings):
-                joined = merge_drafts([part[index] for part in parts], decoding.repeats)
-                if decoding.crowded <= len(own[index].forms) < len(joined.forms):
-                    own[index] = joined
-    return results
+    return [own for _, own in sorted(zip(order, drafts, strict=True), key=lambda pair: pair[0])]
 
 
 def _decode_batch(

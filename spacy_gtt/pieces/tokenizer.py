@@ -16,6 +16,8 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating]
 
+# A line break, or a space after a full stop that ends no abbreviation such as "Mr." or "U.S."
+SENTENCE_END = re.compile(r"\n|(?<=[^\s.]{3}[.!?])\s|(?<=[.!?][\"\u201d])\s|\u3002")
 _OTHER_SPACE = re.compile(r"[^\S\n ]")
 # A shorter line in capitals is more likely a name or a code than a sentence.
 _SHOUTED_LINE = 30
@@ -38,6 +40,12 @@ class Pieces:
     def __getitem__(self, part: slice) -> "Pieces":
         ids, starts, ends = self.ids[part], self.starts[part], self.ends[part]
         return Pieces(self.text, ids, starts, ends, self.can_start[part].copy(), self.can_end[part])
+
+    def after(self, mark: re.Pattern[str]) -> Ints:
+        """List the pieces that directly follow a mark, in ascending order."""
+        found = mark.finditer(self.text, int(self.starts[0]), int(self.ends[-1]))
+        indices = np.unique(np.searchsorted(self.starts, [match.end() for match in found]))
+        return indices[indices < len(self)]
 
     def covering(self, start: int, end: int) -> tuple[int, int] | None:
         """Find the first and last piece of the shortest mention over these offsets."""

@@ -4,7 +4,6 @@ Each window is encoded alone. Up to `max_windows` of them form a source, which o
 decoder attends to and points into. A longer text has several sources.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,10 +15,6 @@ from ..errors import warn
 from ..settings import Reading
 from .cues import Cues
 from .tokenizer import Ints, Pieces
-
-# A line break, or a space after a full stop that ends no abbreviation such as "Mr." or "U.S."
-SENTENCE_END = re.compile(r"\n|(?<=[^\s.]{3}[.!?])\s|(?<=[.!?][\"\u201d])\s|\u3002")
-_SHORTEST_HALF = 20
 
 
 @dataclass(frozen=True)
@@ -61,19 +56,6 @@ def read_sources(pieces: Pieces, cues: Cues, reading: Reading) -> list[Source]:
         _source(pieces, cues, windows[group], borders[group.start : group.stop + 1])
         for group in _spread(len(windows), reading.max_windows, overlap=0)
     ]
-
-
-def halve_source(source: Source, reading: Reading) -> list[Source]:
-    """Split a source at the end of the sentence nearest its middle. A short one gives nothing."""
-    pieces = source.pieces
-    found = SENTENCE_END.finditer(pieces.text, int(pieces.starts[0]), int(pieces.ends[-1]))
-    cuts = np.searchsorted(pieces.starts, [match.end() for match in found])
-    cuts = cuts[(cuts >= _SHORTEST_HALF) & (cuts <= len(pieces) - _SHORTEST_HALF)]
-    if not len(cuts):
-        return []
-    cut = cuts[np.abs(cuts - len(pieces) / 2).argmin()]
-    halves = pieces[:cut], pieces[cut:]
-    return [part for half in halves for part in read_sources(half, source.cues, reading)]
 
 
 def batch_by_slots(sizes: Iterable[int], budget: int) -> Iterator[slice]:

@@ -1,0 +1,38 @@
+"""Cut a source between its events, so that each can be read without the others."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median_low
+
+import numpy as np
+
+from ..pieces.tokenizer import SENTENCE_END
+from ..pieces.windows import Source, read_sources
+from ..settings import Reading
+from .drafts import Form
+
+
+def cut_apart(
+    source: Source, events: Sequence[Form], reading: Reading, is_crowded: bool
+) -> list[Source]:
+    """Start a part at the sentence of each event but the first, or return no parts.
+
+    In a crowded text, what looks like one event may be two. So there, a source that
+    cannot be cut between events is cut at the sentence nearest its middle.
+    """
+    pieces = source.pieces
+    sentences = np.array([0, *pieces.after(SENTENCE_END)])
+    homes = np.searchsorted(pieces.starts[sentences], _anchors(events), "right") - 1
+    cuts = np.unique(sentences[homes])[1:].tolist()
+    if not cuts and is_crowded and len(sentences) > 1:
+        cuts = [min(sentences[1:], key=lambda start: abs(start - len(pieces) / 2))]
+    parts = [pieces[start:stop] for start, stop in pairwise([0, *cuts, len(pieces)]) if cuts]
+    return [own for part in parts for own in read_sources(part, source.cues, reading)]
+
+
+def _anchors(events: Sequence[Form]) -> list[int]:
+    """Place each event by the middle one of the fillers that no other event has."""
+    counts = Counter((f.role, f.start) for event in events for f in event.fillers)
+    starts = ([f.start for f in event.fillers if counts[f.role, f.start] == 1] for event in events)
+    return [median_low(own) for own in starts if own]
