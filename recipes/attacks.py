@@ -1,13 +1,16 @@
 """Train attacks.v1, which finds incidents in today's news, from general.v1."""
 
 import re
-from collections.abc import Iterator
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from random import Random
 
 from spacy_gtt.model.difference import read_difference, write_difference
+from spacy_gtt.model.learner import Learner
 from spacy_gtt.model.ready import GENERAL, Ready
 from spacy_gtt.model.storage import recipe_of
+from spacy_gtt.pieces.targets import Lesson
 from spacy_gtt.settings import ModelConfig
 from spacy_gtt.templates import Document
 
@@ -20,7 +23,10 @@ from .stories import digest, recase, shorten
 
 # Each kind of text's share of the wordpieces.
 MIX = {"muc": 0.44, "muc without events": 0.12, "news": 0.27, "digests": 0.12, "calm": 0.05}
+# A short last stage adds reports of one sentence, so that length is no sign of calm.
+LAST_MIX = {name: 0.68 * share for name, share in MIX.items()} | {"briefs": 0.32}
 _PIECES_PER_STEP, _RATE = 2400, 3.5e-4
+_LAST_SHARE, _LAST_RATE = 0.08, 2e-4
 # A report says most in its opening, so most are cut to about one window, or to their lead.
 _ONE_WINDOW, _LEADS, _WHOLE_SHARE = 1600, (80, 450), 0.2
 _RECASED_SHARE, _LOWER_CASE_SHARE = 0.25, 0.05
@@ -39,23 +45,31 @@ def main() -> None:
     extractor = read_difference(recipe, general.path, as_factors=True)
     news_dev = read_corpus("news-dev", options.assets)
     extractor.set_schema(plain_schema(news_dev[0]))
-    learner, random = make_learner(extractor, options), Random(0)
-    streams = {
-        name: (learner.lessons(document, random) for document in documents)
-        for name, documents in _texts(options.assets, random).items()
-    }
-    learn(learner, mixed(streams, MIX), options, _PIECES_PER_STEP, _RATE)
+    learner = make_learner(extractor, options)
+    learn(learner, _stream(learner, options.assets, MIX, 0), options, _PIECES_PER_STEP, _RATE)
+    last = {"workspace": options.workspace / "last", "pieces": int(options.pieces * _LAST_SHARE)}
+    stream = _stream(learner, options.assets, LAST_MIX, 1)
+    learn(learner, stream, Namespace(**vars(options) | last), _PIECES_PER_STEP, _LAST_RATE)
     write_difference(extractor, options.output, RANK)
     dev = [*news_dev, *read_corpus("muc-dev", options.assets)[:: 200 // _N_MUC_DEV]]
-    report_tuning(extractor, [record.document for record in dev])
+    report_tuning(extractor, [record.document for record in dev], keep_sep_factor=True)
     write_difference(extractor, options.output, RANK)
+
+
+def _stream(
+    learner: Learner, assets: Path, shares: Mapping[str, float], seed: int
+) -> Iterator[list[Lesson]]:
+    random = Random(seed)
+    texts = _texts(assets, random)
+    streams = {name: (learner.lessons(item, random) for item in texts[name]) for name in shares}
+    return mixed(streams, shares)
 
 
 def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
-    """Return an endless stream of each kind in MIX."""
-    muc, news, paragraphs = (
+    """Return an endless stream of each kind of text."""
+    muc, news, briefs, paragraphs = (
         [record.document for record in read_corpus(name, assets)]
-        for name in ("muc-train", "news-train", "squad")
+        for name in ("muc-train", "news-train", "briefs", "squad")
     )
     sentences = (DATA / "no-attacks.txt").read_text(encoding="utf-8").splitlines()
     calm = [item.text for item in paragraphs[::200] if not _VIOLENT.search(item.text)]
@@ -85,6 +99,7 @@ def _texts(assets: Path, random: Random) -> dict[str, Iterator[Document]]:
         ),
         "news": map(varied, endless(news, random)),
         "digests": digests(),
+        "briefs": endless(briefs, random),
         "calm": endless(quiet, random),
     }
 

@@ -49,7 +49,7 @@ def test_examples_run_and_print_what_is_shown(page, hub, capsys):
             n_lines_before = text.count("\n", 0, example.start(1))
             capsys.readouterr()
             exec(compile("\n" * n_lines_before + code, ROOT / page, "exec"), namespace)
-            if shown is not None and "TODO" not in shown:
+            if shown is not None:
                 assert capsys.readouterr().out == shown, f"{page}, line {n_lines_before}"
 
 

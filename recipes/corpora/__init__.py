@@ -19,6 +19,7 @@ _READERS: dict[str, Callable[[Path], Iterable[Record]]] = {
     "famus": events.read_famus,
     "gvdb": slots.read_gvdb,
     "sgd": slots.read_sgd,
+    "briefs": attacks.read_briefs,
     "forms": partial(forms.read_forms, held_out=False),
     "forms-held-out": partial(forms.read_forms, held_out=True),
     **{

@@ -49,6 +49,12 @@ def read_news(assets: Path, split: str) -> Iterator[Record]:
             yield _record(id, articles[id].text, map(parse_event, events))
 
 
+def read_briefs(assets: Path) -> Iterator[Record]:
+    """Read the invented reports of one sentence."""
+    for number, line in enumerate(read_lines(DATA / "short-attacks.jsonl")):
+        yield _record(f"briefs/{number}", line["text"], map(parse_event, line["events"]))
+
+
 def read_muc(assets: Path, split: str) -> Iterator[Record]:
     """Read each report with its incidents. Killed, Injured, Place and Date are derived."""
     for message in muc4.read_messages(assets / "muc4/muc34.tar.gz"):
