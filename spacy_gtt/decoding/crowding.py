@@ -13,19 +13,16 @@ from ..settings import Reading
 from .drafts import Form
 
 
-def cut_apart(
-    source: Source, events: Sequence[Form], reading: Reading, is_crowded: bool
-) -> list[Source]:
-    """Start a part at the sentence of each event but the first, or return no parts.
+def cut_apart(source: Source, events: Sequence[Form], reading: Reading) -> list[Source]:
+    """Start a part at the sentence of each event but the first. One sentence has no parts.
 
-    In a crowded text, what looks like one event may be two. So there, a source that
-    cannot be cut between events is cut at the sentence nearest its middle.
+    Where the events' fillers do not tell them apart, cut at the sentence nearest the middle.
     """
     pieces = source.pieces
     sentences = np.array([0, *pieces.after(SENTENCE_END)])
     homes = np.searchsorted(pieces.starts[sentences], _anchors(events), "right") - 1
     cuts = np.unique(sentences[homes])[1:].tolist()
-    if not cuts and is_crowded and len(sentences) > 1:
+    if not cuts and len(sentences) > 1:
         cuts = [min(sentences[1:], key=lambda start: abs(start - len(pieces) / 2))]
     parts = [pieces[start:stop] for start, stop in pairwise([0, *cuts, len(pieces)]) if cuts]
     return [own for part in parts for own in read_sources(part, source.cues, reading)]

@@ -57,7 +57,7 @@ def _read_apart(
         for known, draft in zip(are_crowded, drafts, strict=True)
     ]
     parts = [
-        cut_apart(source, draft.forms, reading, is_crowded)
+        cut_apart(source, draft.forms, reading)
         if (is_crowded and draft.forms) or (decoding.read_apart and len(draft.forms) > 1)
         else []
         for source, draft, is_crowded in zip(sources, drafts, are_crowded, strict=True)
