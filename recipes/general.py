@@ -12,13 +12,13 @@ from spacy_gtt.model.difference import write_difference
 from spacy_gtt.model.extractor import Extractor
 from spacy_gtt.model.learner import Learner
 from spacy_gtt.model.starting import from_encoder
-from spacy_gtt.pieces.targets import Lesson
+from spacy_gtt.pieces.targets import Lesson, count_slots
 from spacy_gtt.settings import V2, V2_ENCODER, ModelConfig, overlay
 
 from .corpora import Record, read_corpus
 from .drills import joined, several, unrelated
 from .lessons import ask, plain_schema
-from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning, size
+from .running import RANK, learn, make_learner, mixed, parse_options, report_tuning
 
 # Each corpus's share of the wordpieces, until it has been read _MOST_EPOCHS times.
 MIX = {
@@ -96,7 +96,7 @@ def _stream(
     n_read = 0
     for own in mixed(streams, MIX):
         yield own
-        if (n_read := n_read + size(own)) >= n_pieces / 2:
+        if (n_read := n_read + count_slots(own)) >= n_pieces / 2:
             break
     drills = {
         "several": several(corpora["forms"], random),

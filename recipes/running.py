@@ -1,7 +1,7 @@
 """What the recipes of the ready models share: their options, and a run of a given size."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -15,7 +15,7 @@ from spacy_gtt.model.learner import Learner
 from spacy_gtt.model.optimizer import Adam
 from spacy_gtt.model.tuning import tune
 from spacy_gtt.network.precision import choose_device
-from spacy_gtt.pieces.targets import Lesson
+from spacy_gtt.pieces.targets import Lesson, count_slots
 from spacy_gtt.schema import Schema
 from spacy_gtt.templates import Document
 from spacy_gtt.training.steps import Steps
@@ -36,10 +36,6 @@ def parse_options(description: str | None) -> Namespace:
     return parser.parse_args()
 
 
-def size(lessons: Iterable[Lesson]) -> int:
-    return sum(len(lesson.source) + len(lesson.tokens) for lesson in lessons)
-
-
 def endless(items: Sequence[_Item], random: Random) -> Iterator[_Item]:
     """Go through the items again and again, each time in a new order."""
     return (item for _ in count() for item in random.sample(items, len(items)))
@@ -55,7 +51,7 @@ def mixed(
         if (lessons := next(streams[name], None)) is None:
             del read[name]
         else:
-            read[name] += size(lessons)
+            read[name] += count_slots(lessons)
             yield lessons
 
 
@@ -104,7 +100,7 @@ def _batches(stream: Iterator[list[Lesson]], pieces_per_step: int) -> Iterator[l
     batch, owed = [], pieces_per_step
     for lessons in stream:
         batch += lessons
-        owed -= size(lessons)
+        owed -= count_slots(lessons)
         if owed <= 0:
             yield batch
             batch, owed = [], owed + pieces_per_step

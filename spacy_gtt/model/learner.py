@@ -15,7 +15,7 @@ from ..network.loss import joint_pass, lesson_logits, pointer_loss, token_loss
 from ..network.low_rank import add_low_rank
 from ..network.precision import choose_dtype, choose_precision
 from ..network.threads import spread
-from ..pieces.targets import Lesson, make_lesson
+from ..pieces.targets import Lesson, count_slots, make_lesson
 from ..schema import Schema
 from ..templates import Document
 from .extractor import Extractor, check_length
@@ -102,15 +102,11 @@ class Learner:
 
     def _passes(self, lessons: Sequence[Lesson], n_workers: int) -> list[list[Lesson]]:
         """Share lessons out evenly, in as few passes for each worker as memory allows."""
-
-        def size(*own: Lesson) -> int:
-            return sum(len(lesson.source) + len(lesson.tokens) for lesson in own)
-
         budget = _PASS_SLOTS[self.extractor.network.device.type]
-        count = n_workers * ceil(size(*lessons) / budget / n_workers)
+        count = n_workers * ceil(count_slots(lessons) / budget / n_workers)
         passes: list[list[Lesson]] = [[] for _ in range(min(count, len(lessons)))]
-        for lesson in sorted(lessons, key=size, reverse=True):
-            min(passes, key=lambda own: size(*own)).append(lesson)
+        for lesson in sorted(lessons, key=lambda one: count_slots([one]), reverse=True):
+            min(passes, key=count_slots).append(lesson)
         return passes
 
     def step(self, adam: Adam) -> None:

@@ -1,6 +1,6 @@
 """Turn gold annotations into targets, with the right answers at each step."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from random import Random
@@ -33,6 +33,11 @@ class Lesson:
     """Rivals for one place, and whether it is right to take none, the first, the second..."""
     mentions: list[tuple[int, int, int]]
     """The role, the first piece and the last piece of every right mention."""
+
+
+def count_slots(lessons: Iterable[Lesson]) -> int:
+    """Count the slots and target tokens that a pass over the lessons computes."""
+    return sum(len(lesson.source) + len(lesson.tokens) for lesson in lessons)
 
 
 @dataclass(frozen=True)
