@@ -7,7 +7,7 @@ from math import ceil
 import torch
 
 from ..network.baselines import Baseline
-from ..network.cache import Cache
+from ..network.cache import TARGET_ROOM, Cache
 from ..network.encoder import Encoder
 from ..network.gtt import GTT
 from ..network.threads import spread
@@ -19,10 +19,10 @@ from .drafts import Draft
 from .merging import merge_drafts
 from .search import search
 
-# Slots decoded together, times the bytes of a number. BERT-base caches 18,432 numbers a slot.
-_BATCH_BUDGET = {"cpu": 24576, "cuda": 131072}
-# Each worker holds a batch in memory.
-_MOST_WORKERS = 4
+# Columns cached together, times the bytes of a number. BERT-base caches 18,432 numbers in each.
+_BATCH_BUDGET = {"cpu": 32768, "cuda": 163840}
+# In int8, each worker holds a batch in memory. Small ones keep the workers evenly busy.
+_MOST_WORKERS, _WORKER_COLUMNS = 4, 3072
 
 
 def decode_sources(
@@ -79,16 +79,16 @@ def _decode_all(
 ) -> list[list[Draft]]:
     order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
     queue = [sources[index] for index in order]
-    budget = _BATCH_BUDGET[network.device.type] // network.dtype.itemsize
+    sizes = [len(source) + TARGET_ROOM for source in queue]
     decode = partial(_decode_batch, network, reading=reading, decodings=decodings)
     if network.is_int8:
-        # Each worker gets a batch, even where all sources would fit in one.
         n_workers = min(torch.get_num_threads(), _MOST_WORKERS)
-        sizes = [*map(len, queue)]
-        budget = min(budget, ceil(len(sizes) / n_workers) * max(sizes, default=0))
+        # Each worker gets a batch, even where all sources would fit in one.
+        budget = min(_WORKER_COLUMNS, ceil(len(sizes) / n_workers) * max(sizes, default=0))
         batches = spread(decode, [queue[b] for b in batch_by_slots(sizes, budget)], n_workers)
     else:
-        batches = [decode(queue[batch]) for batch in batch_by_slots(map(len, queue), budget)]
+        budget = _BATCH_BUDGET[network.device.type] // network.dtype.itemsize
+        batches = [decode(queue[batch]) for batch in batch_by_slots(sizes, budget)]
     drafts = [own for batch in batches for own in batch]
     return [own for _, own in sorted(zip(order, drafts, strict=True), key=lambda pair: pair[0])]
 

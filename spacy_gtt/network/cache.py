@@ -17,9 +17,10 @@ from .attention import attend, attend_within_windows, round_up
 from .gtt import GTT
 from .packing import Packing
 
-_TARGET_ROOM = 96
+TARGET_ROOM = 96
+"""The columns that a row has for its target at first, after those of its slots."""
 # Slots in one encoder call. A CPU is fastest while activations stay in its cache.
-_ENCODER_SLOTS = {"cpu": 1024, "cuda": 65536}
+_ENCODER_SLOTS = {"cpu": 512, "cuda": 65536}
 
 
 class Feed(NamedTuple):
@@ -41,9 +42,10 @@ class Cache:
     def __init__(self, network: GTT, sources: Sequence[Source]) -> None:
         self.network, self.sources = network, sources
         self.slots = Packing([len(source) for source in sources], network.device)
-        heads, n_columns = network.shape.n_heads, max(self.slots.sizes) + _TARGET_ROOM
+        heads, n_columns = network.shape.n_heads, max(self.slots.sizes) + TARGET_ROOM
         size = (2, len(sources), heads, round_up(n_columns, 16), network.shape.width // heads)
-        self.layers = [self._allocate(size) for _ in network.layers]
+        # One large block goes back to the system when it is freed, where small ones pile up.
+        self.layers = list(self._allocate((len(network.layers), *size)))
         outputs = [
             output
             for rows in batch_by_slots(self.slots.sizes, _ENCODER_SLOTS[network.device.type])

@@ -27,9 +27,16 @@ def spread(
     if n_threads == 1:
         return [*map(function, items)]
 
+    finished: list[_Item] = []
+
+    def share() -> int:
+        return n_threads // min(n_workers, len(items) - len(finished))
+
     def work(item: _Item) -> _Result:
-        _worker.helpers, _worker.share = helpers, n_threads // n_workers
-        return function(item)
+        _worker.helpers, _worker.share = helpers, share
+        result = function(item)
+        finished.append(item)
+        return result
 
     torch.set_num_threads(1)
     try:
@@ -40,8 +47,12 @@ def spread(
 
 
 def spread_rows(function: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
-    """Apply a function of single rows, on this worker's share of the threads."""
-    n_parts = min(getattr(_worker, "share", 1), len(rows) // _FEWEST_ROWS)
+    """Apply a function of single rows, on this worker's share of the threads.
+
+    The share grows as other workers run out of items.
+    """
+    share = _worker.share() if hasattr(_worker, "share") else 1
+    n_parts = min(share, len(rows) // _FEWEST_ROWS)
     if n_parts < 2:
         return function(rows)
     return torch.cat(list(_worker.helpers.map(function, rows.chunk(n_parts))))
