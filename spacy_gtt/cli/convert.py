@@ -1,42 +1,25 @@
 """`spacy gtt convert`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
-from .options import (
-    Choice,
-    Format,
-    IdColumn,
-    OutputFormat,
-    Partial,
-    Roles,
-    RowPerEvent,
-    Scores,
-    SpansKey,
-    TextColumn,
-    TypeColumn,
-    build_wanted,
-    protect_inputs,
-)
+from ..formats.options import Wanted
+from .options import OutputFormat, Partial, Scores, protect_inputs
+from .reading_options import with_reading_options
 
 
+@with_reading_options
 def convert(
+    wanted: Wanted,
     source: Annotated[Path, Argument(help="muc34.tar.gz, or an annotated file.")],
     dest: Annotated[
         Path,
         Argument(help="A folder for the archive; else .jsonl, .csv, .xlsx, .spacy and so on."),
     ],
-    roles: Roles = None,
-    text_column: TextColumn = "text",
-    id_column: IdColumn = None,
-    spans_key: SpansKey = None,
-    type_column: TypeColumn = None,
-    row_per_event: RowPerEvent = False,
-    choices: Choice = None,
     partial: Partial = False,
-    format: Format = None,
     output_format: OutputFormat = None,
     scores: Scores = False,
 ) -> None:
@@ -54,17 +37,7 @@ def convert(
             for ending in (".jsonl", ".spacy")
         }
     else:
-        wanted = build_wanted(
-            text_column=text_column,
-            id_column=id_column,
-            roles=roles,
-            spans_key=spans_key,
-            type_column=type_column,
-            row_per_event=row_per_event,
-            choices=choices,
-            partial=partial,
-            format=format,
-        )
+        wanted = replace(wanted, partial=partial)
         wanted, output_format = assign_format(wanted, [source], output_format)
         needs_offsets = format_to_write(dest, output_format).needs_offsets
         documents = read_annotated(source, wanted)

@@ -6,16 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from .options import (
-    Device,
-    Format,
-    IdColumn,
-    OutputFormat,
-    RowPerEvent,
-    Scores,
-    TextColumn,
-    build_wanted,
-)
+from ..formats.options import Wanted
+from .options import Device, OutputFormat, Scores
+from .reading_options import Format, IdColumn, RowPerEvent, TextColumn
 
 
 class OptionalAddress(TyperCommand):
@@ -88,7 +81,7 @@ def extract(
     from .extraction import Delivery, run_extraction
     from .schemas import choose_schema
 
-    wanted = build_wanted(
+    wanted = Wanted(
         template=False,
         text_column=text_column,
         id_column=id_column,

@@ -10,44 +10,11 @@ from typing import Annotated, Literal
 from typer import Option
 
 from ..errors import InputError
-from ..formats.options import Wanted
 from ..formats.reading import STDIN
 
-TextColumn = Annotated[str, Option(help="The column or field that holds the text.")]
-IdColumn = Annotated[
-    str | None,
-    Option(help='The column or field that holds the id. By default "id", or a count.'),
-]
-Roles = Annotated[
-    str | None,
-    Option(help="The roles, or a table's role columns, with commas between."),
-]
-SpansKey = Annotated[
-    str | None, Option(help='The span group to read from a .spacy file, or "ents".')
-]
-TypeColumn = Annotated[
-    str | None, Option(help="A table has a row for each event, with its type in this column.")
-]
-RowPerEvent = Annotated[
-    bool,
-    Option("--row-per-event", help="A table has a row for each event, and repeats the text."),
-]
-Choice = Annotated[
-    list[str] | None,
-    Option(
-        "--choice", metavar="NAME", help="A column whose value is chosen, not quoted. Repeatable."
-    ),
-]
 Partial = Annotated[
     bool,
     Option("--partial", help="A role that a record does not name is unannotated, not empty."),
-]
-Format = Annotated[
-    str | None,
-    Option(
-        "--format",
-        help="The format, where the ending cannot tell: label-studio, doccano, jsonl, csv, ...",
-    ),
 ]
 OutputFormat = Annotated[
     str | None, Option(help="The format to write, if --format is the input's.")
@@ -58,36 +25,6 @@ Matching = Annotated[
     Literal["paper", "strict"],
     Option(help="strict forgives case and spacing; paper also punctuation and articles."),
 ]
-
-
-def build_wanted(
-    *,
-    text: bool = True,
-    template: bool = True,
-    text_column: str = "text",
-    id_column: str | None = None,
-    roles: str | None = None,
-    spans_key: str | None = None,
-    type_column: str | None = None,
-    row_per_event: bool = False,
-    choices: Iterable[str] | None = None,
-    partial: bool = False,
-    format: str | None = None,
-) -> Wanted:
-    """Gather a command's options, as they were typed, into what the readers take."""
-    return Wanted(
-        text=text,
-        template=template,
-        text_column=text_column,
-        id_column=id_column,
-        roles=split_roles(roles),
-        spans_key=spans_key,
-        type_column=type_column,
-        row_per_event=row_per_event,
-        choices=tuple(dict.fromkeys(choice.strip() for choice in choices or ())),
-        partial=partial,
-        format=format,
-    )
 
 
 def split_roles(roles: str | None) -> tuple[str, ...]:

@@ -1,28 +1,20 @@
 """`spacy gtt score`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import (
-    Choice,
-    Format,
-    IdColumn,
-    Matching,
-    Roles,
-    RowPerEvent,
-    SpansKey,
-    TextColumn,
-    TypeColumn,
-    build_wanted,
-    protect_inputs,
-    split_roles,
-)
+from ..formats.options import Wanted
+from .options import Matching, protect_inputs, split_roles
+from .reading_options import with_reading_options
 
 
+@with_reading_options
 def score(
+    wanted: Wanted,
     predicted: Annotated[Path, Argument(help="Predicted templates.")],
     gold: Annotated[Path, Argument(help="Right templates, with the same ids.")],
     match: Matching = "paper",
@@ -38,14 +30,6 @@ def score(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, not tables.")] = False,
     output: Annotated[Path | None, Option(help="Also write the JSON here.")] = None,
-    roles: Roles = None,
-    text_column: TextColumn = "text",
-    id_column: IdColumn = None,
-    spans_key: SpansKey = None,
-    type_column: TypeColumn = None,
-    row_per_event: RowPerEvent = False,
-    choices: Choice = None,
-    format: Format = None,
 ) -> None:
     """Score predicted templates against gold ones with CEAF-TF, and their events too."""
     from ..display.score_report import ScoreReport, check_replaceable
@@ -56,17 +40,7 @@ def score(
     protect_inputs(output, [predicted, gold, against])
     if output:
         check_replaceable(output)
-    wanted = build_wanted(
-        text=False,
-        text_column=text_column,
-        id_column=id_column,
-        roles=roles,
-        spans_key=spans_key,
-        type_column=type_column,
-        row_per_event=row_per_event,
-        choices=choices,
-        format=format,
-    )
+    wanted = replace(wanted, text=False)
     answers = read_annotated(gold, wanted)
     ours = pair_by_id(read_predictions(predicted, wanted), answers)
     rival = pair_by_id(read_predictions(against, wanted), answers) if against else None

@@ -1,18 +1,23 @@
 """`spacy gtt train`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..formats.options import Wanted
 from . import options
+from .reading_options import with_reading_options
 
 if TYPE_CHECKING:
     from ..metrics.matching import Match
     from ..templates import Document
 
 
+@with_reading_options
 def train(
+    wanted: Wanted,
     data: Annotated[list[Path], Argument(help="Annotated documents, in one or more files.")],
     output: Annotated[Path, Option(help="The folder for the trained pipeline.")],
     dev: Annotated[
@@ -34,15 +39,7 @@ def train(
         str | None, Option(help='The language of spaCy\'s tokenizer, such as "zh".')
     ] = None,
     device: options.Device = "auto",
-    roles: options.Roles = None,
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = None,
-    spans_key: options.SpansKey = None,
-    type_column: options.TypeColumn = None,
-    row_per_event: options.RowPerEvent = False,
-    choices: options.Choice = None,
     partial: options.Partial = False,
-    format: options.Format = None,
 ) -> None:
     """Train a pipeline. Repeat the command to resume it if it was stopped."""
     from ..display.tables import count_table
@@ -57,17 +54,7 @@ def train(
     )
     named = [Path(name) for name in (encoder, source) if name]
     options.protect_inputs(workspace, [*data, dev, config, *named])
-    wanted = options.build_wanted(
-        text_column=text_column,
-        id_column=id_column,
-        roles=roles,
-        spans_key=spans_key,
-        type_column=type_column,
-        row_per_event=row_per_event,
-        choices=choices,
-        partial=partial,
-        format=format,
-    )
+    wanted = replace(wanted, partial=partial)
     documents = learnt = read_data(data, wanted)
     if dev:
         held_out = read_data([dev], wanted)

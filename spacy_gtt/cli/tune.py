@@ -5,21 +5,17 @@ from typing import Annotated
 
 from typer import Argument
 
+from ..formats.options import Wanted
 from . import options
+from .reading_options import with_reading_options
 
 
+@with_reading_options
 def tune(
+    wanted: Wanted,
     model: Annotated[Path, Argument(help="A saved pipeline, which is changed in place.")],
     dev: Annotated[Path, Argument(help="Annotated documents that it did not train on.")],
     device: options.Device = "auto",
-    roles: options.Roles = None,
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = None,
-    spans_key: options.SpansKey = None,
-    type_column: options.TypeColumn = None,
-    row_per_event: options.RowPerEvent = False,
-    choices: options.Choice = None,
-    format: options.Format = None,
 ) -> None:
     """Tune a pipeline's factors on stopping, and calibrate its confidences."""
     from ..display.tables import tuning_tables
@@ -30,16 +26,6 @@ def tune(
     from ..pipeline.starting import saved_component
 
     saved_component(model)
-    wanted = options.build_wanted(
-        text_column=text_column,
-        id_column=id_column,
-        roles=roles,
-        spans_key=spans_key,
-        type_column=type_column,
-        row_per_event=row_per_event,
-        choices=choices,
-        format=format,
-    )
     documents = read_annotated(dev, wanted)
     filler = filler_of(open_pipeline(ModelChoice(str(model), device)))
     if set(documents[0].template) != set(filler.labels):

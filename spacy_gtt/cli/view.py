@@ -1,26 +1,23 @@
 """`spacy gtt view`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from ..formats.options import Wanted
 from . import options
+from .reading_options import with_reading_options
 
 
+@with_reading_options
 def view(
+    wanted: Wanted,
     file: Annotated[Path, Argument(help="Predicted or annotated documents.")],
     output: Annotated[Path, Option(help="The .html page to write.")],
     gold: Annotated[Path | None, Option(help="Right templates, to mark the errors.")] = None,
     match: options.Matching = "paper",
-    roles: options.Roles = None,
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = None,
-    spans_key: options.SpansKey = None,
-    type_column: options.TypeColumn = None,
-    row_per_event: options.RowPerEvent = False,
-    choice: options.Choice = None,
-    format: options.Format = None,
 ) -> None:
     """Write an offline page in which to read and correct templates and events."""
     from ..display.page import write_page
@@ -28,17 +25,7 @@ def view(
 
     check_writable(output, (".html",))
     options.protect_inputs(output, [file, gold])
-    wanted = options.build_wanted(
-        text=not gold,
-        text_column=text_column,
-        id_column=id_column,
-        roles=roles,
-        spans_key=spans_key,
-        type_column=type_column,
-        row_per_event=row_per_event,
-        choices=choice,
-        format=format,
-    )
+    wanted = replace(wanted, text=not gold)
     if gold:
         answers = read_annotated(gold, wanted)
         write_page(output, read_predictions(file, wanted), answers, match)
