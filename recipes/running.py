@@ -80,15 +80,11 @@ def learn(
     """Learn from each record's lessons in turn. Repeating the command resumes the run."""
     total = options.pieces // pieces_per_step
     steps = Steps(learner, options.workspace / "checkpoint.safetensors", total)
-    # With many cores, the passes would be too small to keep a worker each busy.
-    n_workers = (
-        2 if learner.extractor.network.device.type == "cpu" and torch.get_num_threads() == 2 else 1
-    )
     mean = 0.0
     for n_seen, batch in enumerate(steps.over(_batches(stream, pieces_per_step)), 1):
         step = steps.state.step
         torch.manual_seed(step)
-        loss = learner.learn(batch, 100 / pieces_per_step, options.dropout, n_workers)
+        loss = learner.learn(batch, 100 / pieces_per_step, options.dropout)
         share = min(step / _WARM_UP_STEPS, (total + 1 - step) / (_DECAY_SHARE * total), 1)
         learner.step(Adam(rate * share, betas=(0.9, 0.98)))
         mean += (loss - mean) / min(n_seen, 30)

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_gtt.display.score_report import ScoreReport
+from spacy_gtt.display.tables import score_table
 from spacy_gtt.metrics.pairing import pair_by_id
 from spacy_gtt.model.extractor import Extractor
 from spacy_gtt.model.ready import GENERAL, Ready
+from spacy_gtt.model.tuning import score
 from spacy_gtt.pipeline.files import read_annotated, write_documents
 from spacy_gtt.schema import Schema
 from spacy_gtt.settings import ModelConfig
@@ -96,12 +98,9 @@ def _report(
 
 
 def _report_total(title: str, predicted: list[Document], gold: list[Document]) -> None:
-    """Give only the last total, for documents that have hundreds of roles among them."""
-    report = ScoreReport(predicted, gold, "paper")
-    report.add_events()
-    lines = "\n".join(report.tables).splitlines()
-    totals = [line for line in lines if line.startswith("micro")]
-    print(f"# {title}", lines[1], totals[-1], sep="\n", end="\n\n", flush=True)
+    """Give only the total, for documents that have hundreds of roles among them."""
+    _, header, *_, total = score_table(score(predicted, gold, "paper")).splitlines()
+    print(f"# {title}", header, total, sep="\n", end="\n\n", flush=True)
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ from spacy_gtt.model.optimizer import Adam
 from spacy_gtt.network import packing
 from spacy_gtt.network.attention import attend_within_windows
 from spacy_gtt.network.cache import Cache, Feed
+from spacy_gtt.network.dropout import drop
 from spacy_gtt.network.hugging_face import convert_encoder
-from spacy_gtt.network.layers import drop
 from spacy_gtt.network.loss import joint_pass, lesson_logits
 from spacy_gtt.network.low_rank import merged_weights
 from spacy_gtt.pieces.pointers import Token
@@ -141,22 +141,16 @@ def test_cached_equals_uncached_in_a_mixed_batch(encoder, layout, kind):
         assert_close(torch.tensor(np.concatenate(cached)[:, columns]), uncached, **CLOSE)
 
 
-def test_gradients_are_the_same_on_several_workers_in_batches_and_short_of_memory(
-    encoder, monkeypatch
-):
-    def gradients(n_workers):
+def test_gradients_are_the_same_in_batches_and_short_of_memory(encoder, monkeypatch):
+    def gradients():
         learner = Learner(make_extractor(encoder, v2=True), "float32")
         lessons = [lesson_for(learner.extractor, item) for item in (*EVENT_DOCUMENTS, LONG)]
-        learner.learn(lessons, 0.01, 0.0, n_workers)
+        learner.learn(lessons, 0.01, 0.0)
         return [value.grad for value in learner.parameters.values()]
 
-    expected, n_threads = gradients(1), torch.get_num_threads()
-    torch.set_num_threads(2)
-    assert_close(gradients(2), expected, **CLOSE)
-    assert torch.get_num_threads() == 2
-    torch.set_num_threads(n_threads)
+    expected = gradients()
     monkeypatch.setattr(packing, "BATCHING_DEVICES", {"cpu"})
-    assert_close(gradients(1), expected, **CLOSE)
+    assert_close(gradients(), expected, **CLOSE)
 
     def small_pass(network, lessons, *rates):
         if len(lessons) > 1:
@@ -164,7 +158,7 @@ def test_gradients_are_the_same_on_several_workers_in_batches_and_short_of_memor
         return joint_pass(network, lessons, *rates)
 
     monkeypatch.setattr("spacy_gtt.model.learner.joint_pass", small_pass)
-    assert_close(gradients(1), expected, **CLOSE)
+    assert_close(gradients(), expected, **CLOSE)
 
 
 @pytest.mark.parametrize("orthogonal", [False, True])

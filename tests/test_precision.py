@@ -1,5 +1,6 @@
 import pickle
 import random
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -52,17 +53,36 @@ def test_int8_finds_what_was_learnt_whatever_the_batch_and_the_threads(extractor
     assert torch.get_num_threads() == 4
 
 
-def test_low_rank_gradients_in_int8_point_the_same_way(encoder):
-    def gradient(precision):
-        torch.manual_seed(0)
-        random.seed(0)
-        learner = Learner(make_extractor(encoder, learning={"low_rank": 4}), precision)
-        learner.backward(DOCUMENTS, 0.0)
-        pickle.dumps(learner.extractor)
-        return torch.cat([value.grad.flatten() for value in learner.parameters.values()])
+def gradient(encoder, precision, dropout=0.0):
+    torch.manual_seed(0)
+    random.seed(0)
+    learner = Learner(make_extractor(encoder, learning={"low_rank": 4}), precision)
+    learner.backward(DOCUMENTS, dropout)
+    pickle.dumps(learner.extractor)
+    return torch.cat([value.grad.flatten() for value in learner.parameters.values()])
 
-    ours, exact = gradient("int8"), gradient("float32")
+
+def test_low_rank_gradients_in_int8_point_the_same_way(encoder, four_threads):
+    ours, exact = gradient(encoder, "int8"), gradient(encoder, "float32")
     assert torch.cosine_similarity(ours, exact, 0) > 0.99 and not ours.equal(exact)
+
+
+def test_training_in_int8_uses_several_cores_and_repeats_exactly(
+    encoder, four_threads, monkeypatch
+):
+    threads, loss, together = set(), Learner._loss, threading.Barrier(2, timeout=20)
+
+    def note_thread(*arguments):
+        threads.add(threading.get_ident())
+        together.wait()
+        return loss(*arguments)
+
+    torch.set_num_threads(2)
+    monkeypatch.setattr(Learner, "_loss", note_thread)
+    first = gradient(encoder, "int8", 0.1)
+    assert len(threads) == 2 and torch.get_num_threads() == 2
+    assert first.equal(gradient(encoder, "int8", 0.1))
+    assert not first.equal(gradient(encoder, "int8"))
 
 
 @torch.no_grad()

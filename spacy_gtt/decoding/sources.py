@@ -10,7 +10,7 @@ from ..network.baselines import Baseline
 from ..network.cache import TARGET_ROOM, Cache
 from ..network.encoder import Encoder
 from ..network.gtt import GTT
-from ..network.threads import spread
+from ..network.threads import count_workers, spread
 from ..pieces.windows import Source, batch_by_slots
 from ..settings import Decoding, Reading
 from .classifying import classify
@@ -21,8 +21,8 @@ from .search import search
 
 # Columns cached together, times the bytes of a number. BERT-base caches 18,432 numbers in each.
 _BATCH_BUDGET = {"cpu": 32768, "cuda": 163840}
-# In int8, each worker holds a batch in memory. Small ones keep the workers evenly busy.
-_MOST_WORKERS, _WORKER_COLUMNS = 4, 3072
+# In int8, each worker takes a batch at a time. Small ones keep the workers evenly busy.
+_WORKER_COLUMNS = 3072
 
 
 def decode_sources(
@@ -82,7 +82,7 @@ def _decode_all(
     sizes = [len(source) + TARGET_ROOM for source in queue]
     decode = partial(_decode_batch, network, reading=reading, decodings=decodings)
     if network.is_int8:
-        n_workers = min(torch.get_num_threads(), _MOST_WORKERS)
+        n_workers = count_workers()
         # Each worker gets a batch, even where all sources would fit in one.
         budget = min(_WORKER_COLUMNS, ceil(len(sizes) / n_workers) * max(sizes, default=0))
         batches = spread(decode, [queue[b] for b in batch_by_slots(sizes, budget)], n_workers)

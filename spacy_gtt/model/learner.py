@@ -1,6 +1,6 @@
 """Gradients and optimiser steps for an extractor."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import ceil
 from random import Random, getrandbits
@@ -10,11 +10,12 @@ from torch import Tensor
 
 from ..errors import warn
 from ..network.baselines import Baseline
+from ..network.dropout import seeded_dropout
 from ..network.gtt import GTT
 from ..network.loss import joint_pass, lesson_logits, pointer_loss, token_loss
 from ..network.low_rank import add_low_rank
 from ..network.precision import choose_dtype, choose_precision
-from ..network.threads import spread
+from ..network.threads import count_workers, spread
 from ..pieces.targets import Lesson, count_slots, make_lesson
 from ..schema import Schema
 from ..templates import Document
@@ -25,6 +26,9 @@ from .optimizer import Adam, Optimizer
 _PASS_SLOTS = {"cpu": 2048, "cuda": 16384}
 # Adam moves each weight by about the rate, so a layer's outputs move by rate times width.
 _RUINOUS = 0.3
+
+_Result = tuple[float, Sequence[Tensor]]
+"""A loss, and its gradient for each parameter."""
 
 
 class Learner:
@@ -37,10 +41,14 @@ class Learner:
         network.embeddings.words.requires_grad_(not learning.freeze_words)
         if learning.low_rank:
             add_low_rank(network, learning.low_rank, self.dtype)
-            if self.dtype == torch.float32 and choose_precision(precision, network) == "int8":
-                from ..network.int8 import quantize_frozen
+        is_float32 = self.dtype == torch.float32
+        self._is_int8 = (
+            learning.low_rank > 0 and is_float32 and choose_precision(precision, network) == "int8"
+        )
+        if self._is_int8:
+            from ..network.int8 import quantize_frozen
 
-                quantize_frozen(network, extractor.sample())
+            quantize_frozen(network, extractor.sample())
         self._matrix_width = learning.low_rank or network.shape.width
         self.parameters = {
             name: value for name, value in network.named_parameters() if value.requires_grad
@@ -67,17 +75,11 @@ class Learner:
         lessons = [lesson for item in documents for lesson in self.lessons(item, orders, schema)]
         return self.learn(lessons, 1 / max(len(documents), 1), dropout)
 
-    def learn(
-        self, lessons: Sequence[Lesson], weight: float, dropout: float, n_workers: int = 1
-    ) -> float:
-        """Add the gradient of the lessons' weighted loss, and return that loss.
-
-        Several workers take one pass each. On a busy processor, that wastes less than
-        sharing out every product, which waits for its slowest part.
-        """
+    def learn(self, lessons: Sequence[Lesson], weight: float, dropout: float) -> float:
+        """Add the gradient of the lessons' weighted loss, and return that loss."""
         parameters = list(self.parameters.values())
 
-        def differentiate(part: Sequence[Lesson]) -> tuple[float, Sequence[Tensor]]:
+        def differentiate(part: Sequence[Lesson]) -> _Result:
             try:
                 loss = self._loss(part, dropout) * weight
                 return loss.item(), torch.autograd.grad(loss, parameters, materialize_grads=True)
@@ -88,17 +90,29 @@ class Learner:
             (one, first), (other, second) = differentiate(part[::2]), differentiate(part[1::2])
             return one + other, [*map(torch.add, first, second)]
 
-        passes, total = self._passes(lessons, n_workers), 0.0
-        results = (
-            spread(differentiate, passes, n_workers)
-            if n_workers > 1
-            else map(differentiate, passes)
-        )
-        for loss, gradients in results:
+        total = 0.0
+        for loss, gradients in self._map_passes(differentiate, lessons):
             total += loss
             for value, gradient in zip(parameters, gradients, strict=True):
                 value.grad = gradient if value.grad is None else value.grad.add_(gradient)
         return total
+
+    def _map_passes(
+        self, differentiate: Callable[[Sequence[Lesson]], _Result], lessons: Sequence[Lesson]
+    ) -> Iterable[_Result]:
+        """An int8 product runs on one thread, so there the cores take a pass each."""
+        if not self._is_int8:
+            return map(differentiate, self._passes(lessons, 1))
+        # The dropout inside torch's attention cannot be seeded for each worker.
+        n_workers = 1 if self.extractor.recipe.learning.attention_dropout else count_workers()
+        passes = self._passes(lessons, n_workers)
+        first_seed = int(torch.randint(2**31, ()))
+
+        def work(index: int) -> _Result:
+            with seeded_dropout(first_seed + index):
+                return differentiate(passes[index])
+
+        return spread(work, range(len(passes)), n_workers)
 
     def _passes(self, lessons: Sequence[Lesson], n_workers: int) -> list[list[Lesson]]:
         """Share lessons out evenly, in as few passes for each worker as memory allows."""

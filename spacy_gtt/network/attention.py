@@ -15,7 +15,7 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..pieces.tokenizer import Bools, Ints
-from .layers import drop
+from .dropout import drop
 from .packing import Packing
 
 # All but cuDNN, which compiles a plan for every shape. Nearly every call has a new one.

@@ -12,7 +12,8 @@ from torch.nn import functional
 
 from ..pieces.windows import Source
 from .attention import attend_within_windows, round_up
-from .layers import LINEARS, Attend, Embeddings, Layer, Shape, drop
+from .dropout import drop
+from .layers import LINEARS, Attend, Embeddings, Layer, Shape
 from .packing import Packing
 
 SOURCE_SEGMENT, TARGET_SEGMENT = 0, 1

@@ -7,6 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .dropout import drop
+
 Attend = Callable[[Tensor], Tensor]
 """Maps queries, keys and values of shape (n_tokens, 3, n_heads, head_width) to
 (n_tokens, n_heads, head_width). It alone decides which token sees which."""
@@ -66,15 +68,3 @@ class Layer(nn.Module):
         hidden = self.attention_norm(hidden + drop(attended, dropout))
         expanded = functional.gelu(self.expand(hidden))
         return self.output_norm(hidden + drop(self.contract(expanded), dropout))
-
-
-def drop(values: Tensor, rate: float) -> Tensor:
-    """Apply dropout. On a CPU, drawing the mask is the cost, so one draw serves eight."""
-    if not rate:
-        return values
-    if values.is_cuda or values.numel() % 8:
-        return functional.dropout(values, rate)
-    bits = torch.empty(values.numel() // 8, dtype=torch.int64).random_(-(2**63), None)
-    cut = min(round(rate * 256), 255)
-    keep = bits.view(torch.uint8).view(values.shape).ge_(cut).to(values.dtype)
-    return values * keep.mul_(256 / (256 - cut))

@@ -15,7 +15,13 @@ from torch import Tensor
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 _FEWEST_ROWS = 32
+# Each worker holds a batch in memory.
+_MOST_WORKERS = 4
 _worker = threading.local()
+
+
+def count_workers() -> int:
+    return min(torch.get_num_threads(), _MOST_WORKERS)
 
 
 def spread(
