@@ -8,7 +8,8 @@ vars:
   device: "auto"
   # Where pipelines and checkpoints go.
   training: "training"
-  scirex_encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  # An encoder for `scirex` to start from. Without one, it starts from general.v1.
+  scirex_encoder: ""
   # The comparison's encoder. With a GPU, try google-bert/bert-base-uncased.
   study_encoder: "sentence-transformers/all-MiniLM-L6-v2"
   # "all", or some of the names in study/run.py, with spaces between.
@@ -154,7 +155,7 @@ commands:
       - "python scripts/fetch_assets.py assets/scirex"
       - >-
         python -m spacy gtt train assets/scirex/dev.json --output ${vars.training}/scirex
-        --encoder ${vars.scirex_encoder} --device ${vars.device}
+        --encoder=${vars.scirex_encoder} --device ${vars.device}
 
   - name: "evaluate-scirex"
     help: "Score SciREX's 66 test papers, beside the most frequent training strings."

@@ -12,6 +12,7 @@ from spacy.cli.train import train as spacy_train
 
 from spacy_gtt.formats.records import parse_template
 from spacy_gtt.pipeline.files import write_documents
+from spacy_gtt.settings import V2, ModelConfig
 from spacy_gtt.training.checkpoint import Checkpoint
 from spacy_gtt.training.fitting import Start, fit_config
 
@@ -100,6 +101,13 @@ def test_settings_follow_the_data(encoder):
     template = parse_template({"Buyer": ["Acme", "Acme Corp"], "Item": ["b " * 24]})
     nested = model([replace(DOCUMENTS[0], template=template)])
     assert (nested["decoding"]["repeats"], nested["reading"]["max_mention_pieces"]) == ("equal", 30)
+
+
+@pytest.mark.parametrize(("n_words", "n_steps"), [(20, 120), (125, 80), (400, 48)])
+def test_a_few_short_texts_are_learnt_for_longer_than_long_ones(encoder, n_words, n_steps):
+    start = replace(Start.open(encoder, None), recipe=ModelConfig(given=V2).recipe())
+    documents = [replace(DOCUMENTS[0], text="a " * n_words)] * 16
+    assert fit_config(documents, start, None)["training"]["max_steps"] == n_steps
 
 
 @pytest.mark.parametrize("name", ["small", "base", "paper", "ready"])

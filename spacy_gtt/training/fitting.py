@@ -28,7 +28,10 @@ _PIECES_PER_RUN = 1_200_000
 _FEWEST_EPOCHS, _MOST_EPOCHS, _FEWEST_STEPS = 4, 15, 150
 # Training a low-rank change to a model that reads its schema.
 _ADAPTING = {"learning": {"low_rank": 40, "orthogonal": True, "n_targets": 3}}
-_ADAPTING_RATE, _STEPS_PER_ROOT, _ADAPTING_EPOCHS = 5e-4, 12, 3
+_ADAPTING_RATE, _ADAPTING_EPOCHS = 5e-4, 3
+# Steps for each square root of the number of documents. A longer run helps a few short
+# texts, but harms a few long ones, so it gets no more than a budget of pieces.
+_FEWEST_PER_ROOT, _MOST_PER_ROOT, _ADAPTING_PIECES = 12, 30, 40_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,9 @@ def fit_config(
     batch_size = min(4, max(1, round(_PIECES_PER_STEP / mean_pieces)))
     steps_per_epoch = ceil(n_docs / batch_size)
     if epochs is None and start.adapts:
-        epochs = max(_ADAPTING_EPOCHS, round(_STEPS_PER_ROOT * sqrt(n_docs) / steps_per_epoch))
+        root, affordable = sqrt(n_docs), _ADAPTING_PIECES / (batch_size * mean_pieces)
+        steps = min(max(affordable, _FEWEST_PER_ROOT * root), _MOST_PER_ROOT * root)
+        epochs = max(_ADAPTING_EPOCHS, round(steps / steps_per_epoch))
     elif epochs is None:
         wanted = ceil(_PIECES_PER_RUN / (n_docs * mean_pieces))
         epochs = min(max(wanted, _FEWEST_EPOCHS), _MOST_EPOCHS)
