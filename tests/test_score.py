@@ -1,10 +1,12 @@
 import json
 import os
 import stat
+from dataclasses import replace
 
 import pytest
 
 from spacy_gtt.display.tables import calibration_table, count_table, table
+from spacy_gtt.pipeline.files import write_documents
 from spacy_gtt.templates import Document, Event
 
 from .samples import write_lines
@@ -39,6 +41,39 @@ def test_events_get_a_second_table(gtt, swapped, gold):
     assert (merged[5], events[5], events[-4:]) == ("100.00", "66.67", ["4", "6", "6", "4"])
     assert rows(output, "(type)")[0][5] == "100.00"
     assert rows(output, "more than one") == [["more", "than", "one", "1", *["50.00"] * 3]]
+
+
+def test_choices_of_documents_are_scored_where_gold_has_them(gtt, tmp_path):
+    def write(name, values):
+        cats = [{"Outcome": value} if value else {} for value in values]
+        records = [{"id": i, "template": {"Buyer": []}, "cats": c} for i, c in enumerate(cats)]
+        return write_lines(tmp_path / name, records)
+
+    gold = write("gold.jsonl", ["done", "done", "done", "foiled", None])
+    found = write("found.jsonl", ["Done", "foiled", None, "foiled", "foiled"])
+    assert rows(gtt("score", found, gold).out, "Outcome") == [["Outcome", "4", "50.00", "75.00"]]
+    assert json.loads(gtt("score", found, gold, "--json").out)["choices"] == {"Outcome": 0.5}
+    assert "choices" not in gtt("score", write("none.jsonl", [None] * 5), gold, "--json").out
+
+
+@pytest.mark.parametrize("name", ["found.jsonl", "found.csv"])
+def test_an_answer_that_came_with_the_input_is_not_taken_for_the_models(gtt, tmp_path, name):
+    texts = [Document(id, f"{id} paid", {"Buyer": ()}, {"Outcome": "done"}) for id in "ab"]
+    write_documents(texts, tmp_path / "gold.jsonl")
+    write_documents([replace(texts[0], cats={"Outcome": "foiled"}), texts[1]], tmp_path / name)
+    options = "--choice", "Outcome", "--roles", "Buyer", "--json"
+    result = gtt("score", tmp_path / name, tmp_path / "gold.jsonl", *options)
+    assert json.loads(result.out)["choices"] == {"Outcome": 0}
+
+
+def test_choices_of_events_are_scored_between_partners(gtt, tmp_path):
+    def write(name, **outcomes):
+        events = [{"template": {"Buyer": [b]}, "cats": {"Outcome": o}} for b, o in outcomes.items()]
+        return write_lines(tmp_path / name, [{"id": "a", "templates": events}])
+
+    gold = write("gold.jsonl", Ann="done", Bob="foiled", Cy="done")
+    found = write("found.jsonl", Bob="foiled", Ann="done", Di="foiled")
+    assert rows(gtt("score", found, gold).out, "Outcome") == [["Outcome", "2", "100.00", "50.00"]]
 
 
 def test_events_in_json_and_against_another_system(gtt, swapped, gold):

@@ -105,7 +105,7 @@ def test_events_and_choices_are_learnt_from_a_spreadsheet(gtt, trained_events, t
         "--lang",
         "de",
     )
-    assert result.status == 0
+    assert result.status == 0 and "Mood: glad" in result.out
     nlp = spacy.load(model)
     events = nlp("Acme bought a boat. A mill went to Bob.")._.templates
     assert [(e.type, e["Buyer"][0].text, e["Item"][0].text, e.cats["Mood"]) for e in events] == [

@@ -52,6 +52,7 @@ def score(
     if two_roles := split_roles(nested):
         report.add_nested(two_roles)
     report.add_events()
+    report.add_choices()
     if output:
         with replacing(output) as draft:
             draft.write_text(json.dumps(report.result, indent=2) + "\n")

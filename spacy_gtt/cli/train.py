@@ -92,6 +92,7 @@ def _print_scores(predicted: list["Document"], gold: list["Document"], match: "M
 
     report = ScoreReport([*map(as_annotated, predicted, gold)], gold, match)
     report.add_events()
+    report.add_choices()
     print("\n\n".join(report.tables), end="\n\n")
 
 

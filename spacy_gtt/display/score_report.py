@@ -8,11 +8,12 @@ from ..errors import InputError, warn
 from ..metrics import subsets
 from ..metrics.bootstrap import paired_test
 from ..metrics.ceaf import Scores, score_templates
+from ..metrics.choices import score_choices
 from ..metrics.events import have_events, score_events
 from ..metrics.matching import Match
 from ..metrics.verdicts import judge
 from ..templates import Document, Template
-from .tables import error_table, gain_table, score_table, subset_table
+from .tables import choice_table, error_table, gain_table, score_table, subset_table
 
 _FIRST_WORDS = [b"{", b'"micro":']
 
@@ -70,6 +71,12 @@ class ScoreReport:
             theirs = score_events(self._rival, self._gold, scores.match)
             result["p_value"] = self._compare(scores, theirs)
         self.result["events"] = result
+
+    def add_choices(self) -> None:
+        """Score the choices, if both the predictions and the gold documents have any."""
+        if scores := score_choices(self._predicted, self._gold, self._scores.match):
+            self.result["choices"] = {name: score.accuracy for name, score in scores.items()}
+            self.tables.append(choice_table(scores))
 
     def _compare(self, ours: Scores, theirs: Scores) -> float:
         test = paired_test(ours.per_document(), theirs.per_document())

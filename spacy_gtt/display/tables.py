@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..metrics.bootstrap import interval, resample
 from ..metrics.ceaf import Scores, as_prf
+from ..metrics.choices import ChoiceScore
 from ..metrics.events import EventScores
 from ..metrics.verdicts import Kind, Verdict
 from ..model.tuning import Tuning
@@ -75,6 +76,11 @@ def _figures(counts: NDArray[np.int64]) -> list[str]:
     return [*map(percent, as_prf(counts).values())] if counts[:, 2].any() else [_NO_GOLD] * 3
 
 
+def choice_table(scores: Mapping[str, ChoiceScore]) -> str:
+    rows = [[name, n_judged, *map(percent, shares)] for name, (n_judged, *shares) in scores.items()]
+    return table(["choice", "judged", "right %", "commonest value %"], rows)
+
+
 def gain_table(test: dict[str, dict[str, float]]) -> str:
     rows = [
         [
@@ -97,7 +103,7 @@ def error_table(verdicts: Iterable[Verdict]) -> str:
 
 
 def count_table(documents: Sequence[Document]) -> str:
-    """Count each role's annotations, and each type's events if there are any."""
+    """Count each role's annotations, and any types of event and values of choices."""
     rows = []
     for role in roles_of(document.template for document in documents):
         filled = [found for item in documents if (found := item.template.get(role))]
@@ -109,6 +115,9 @@ def count_table(documents: Sequence[Document]) -> str:
         holders = Counter(name for names in types for name in set(names))
         counts = [(name, holders[name], count) for name, count in events.most_common()]
         tables.append(table(["type", "documents", "events"], counts))
+    if values := Counter(pair for item in documents for pair in item.all_cats):
+        chosen = [(f"{name}: {value}", count) for (name, value), count in sorted(values.items())]
+        tables.append(table(["choice", "examples"], chosen))
     return "\n\n".join(tables)
 
 

@@ -25,9 +25,7 @@ _Holder = TypeVar("_Holder", Document, Event)
 def read_annotated(path: Path, wanted: Wanted = Wanted()) -> list[Document]:  # noqa: B008
     """Read a whole annotated file. Every document gets every role, unless it is `partial`."""
     documents = _read_whole(path, wanted)
-    chosen = {name for item in documents for name, _ in item.all_cats}
-    unknown = [name for name in wanted.choices if find_column(chosen, name) is None]
-    if unknown and not wanted.partial:
+    if (unknown := _unmade(wanted.choices, documents)) and not wanted.partial:
         raise InputError(f"{path} has no column or field with values of {listed(unknown)}.")
     return documents
 
@@ -129,7 +127,8 @@ def _read_whole(path: Path, wanted: Wanted) -> list[Document]:
         return {role: template[role] for role in roles if role in template}
 
     blank: Template = {} if wanted.partial else dict.fromkeys(roles, ())
-    kept = (_with_choices(item.map_templates(keep), wanted.choices) for item in documents)
+    fields = _unmade(wanted.choices, documents)
+    kept = (_with_choices(item.map_templates(keep), fields) for item in documents)
     whole = [replace(item, template={**blank, **item.template}) for item in kept]
     return spelt_alike(whole, str(path))
 
@@ -142,6 +141,15 @@ def _choose_roles(roles: list[str], path: Path, wanted: Wanted) -> list[str]:
     if unknown and not (wanted.partial and any(found.values())):
         raise InputError(f"{path} has no role {listed(unknown)}. Its roles: {listed(roles, 30)}.")
     return [name for name in found.values() if name]
+
+
+def _unmade(choices: Sequence[str], documents: Sequence[Document]) -> list[str]:
+    """List the choices that no document has in its cats.
+
+    Only those may come from meta, where a prediction still carries its input's answer.
+    """
+    made = {name for item in documents for name, _ in item.all_cats}
+    return [name for name in choices if find_column(made, name) is None]
 
 
 def _with_choices(document: Document, choices: Sequence[str]) -> Document:
