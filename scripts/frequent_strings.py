@@ -7,7 +7,6 @@ training.
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -41,7 +40,7 @@ def main(train_path: Path, texts_path: Path, output: Path) -> None:
         for role in train[0].template
     }
     predicted = [
-        replace(item, template={role: predict(item.text, *rules[role]) for role in rules})
+        Document(item.id, item.text, {role: predict(item.text, *rules[role]) for role in rules})
         for item in read_annotated(texts_path)
     ]
     write_documents(predicted, output)

@@ -47,6 +47,18 @@ def test_the_whole_workflow(project, muc4, encoder):
     assert dev["micro"]["f"] == pytest.approx(meta["performance"]["spans_gtt_f"])
 
 
+def test_the_baseline_keeps_nothing_of_the_gold_events(tmp_path):
+    def write(name, buyer):
+        record = {"text": "Ann sold to Bob.", "templates": [{"template": {"Buyer": [buyer]}}]}
+        srsly.write_jsonl(tmp_path / name, [record])
+        return tmp_path / name
+
+    main = runpy.run_path(ROOT / "scripts" / "frequent_strings.py")["main"]
+    main(write("train.jsonl", "Ann"), write("test.jsonl", "Bob"), tmp_path / "found.jsonl")
+    [found] = srsly.read_jsonl(tmp_path / "found.jsonl")
+    assert found["template"] == {"Buyer": [{"text": "Ann"}]} and "templates" not in found
+
+
 def declare(project, *assets):
     settings = srsly.read_yaml(project / "project.yml")
     srsly.write_yaml(project / "project.yml", settings | {"assets": list(assets)})
