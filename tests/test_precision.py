@@ -95,6 +95,23 @@ def test_a_huge_token_or_dimension_does_not_drown_the_others():
     assert_close(quantized(inputs)[1:], linear(inputs)[1:], atol=0.05, rtol=0)
 
 
+@torch.no_grad()
+def test_the_largest_weights_and_inputs_do_not_overflow():
+    # Each of these rows is rotated into sixteen equal numbers of one sign.
+    rows = torch.zeros(2, 64)
+    rows[:, ::16] = torch.tensor([[1.0], [-1.0]])
+    quantized = Int8Linear(rows, 0.0, torch.zeros(1, 64))
+    assert_close(quantized(rows), rows @ rows.T, atol=0.05, rtol=0)
+
+
+@torch.no_grad()
+def test_a_token_is_rounded_alike_among_any_number_of_others():
+    torch.manual_seed(0)
+    linear, inputs = nn.Linear(768, 32), torch.randn(300, 768)
+    quantized = Int8Linear(linear.weight, linear.bias, inputs)
+    assert torch.cat([*map(quantized, inputs.split([1, 2, 7, 290]))]).equal(quantized(inputs))
+
+
 @pytest.mark.parametrize(
     ("features", "dtype"), [({}, torch.float32), ({"avx512_bf16": True}, torch.bfloat16)]
 )

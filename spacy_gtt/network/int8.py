@@ -5,11 +5,13 @@ Each token has its own scale, so its result does not depend on the others in the
 
 from collections.abc import Sequence
 from functools import partial
+from math import gcd
 from typing import Any
 
 import onnx
 import onnxruntime
 import torch
+from scipy.linalg import hadamard
 from torch import Tensor, nn
 
 from ..pieces.windows import Source
@@ -17,11 +19,13 @@ from .encoder import Encoder
 from .low_rank import LowRankLinear
 from .threads import spread_rows
 
-# Without VNNI, a processor adds pairs of products in 16 bits, which weights of 8 overflow.
-_LARGEST_WEIGHT, _LARGEST_INPUT = 63, 127
+_LARGEST = 127
 # A few input dimensions are far larger than the rest. This power of their excess is moved
 # into the weights (SmoothQuant, Xiao et al. 2023).
 _SMOOTHING = 0.3
+# What is left of an outlier is spread over this many dimensions by a rotation, which the
+# weights share (QuaRot, Ashkboos et al. 2024).
+_BLOCK = 16
 _GRAPH = """
 <ir_version: 9, opset_import: ["" : 17, "com.microsoft" : 1]>
 linear (float[n_tokens, n_inputs] inputs) => (float[n_tokens, n_outputs] outputs)
@@ -42,8 +46,13 @@ class Int8Linear(nn.Module):
         excess = (reach / reach.median().clamp(min=1e-6)).clamp(min=1) ** _SMOOTHING
         self.scale, self.shift = 1 / excess, -centre / excess
         self.bias = weight @ centre + bias
-        weights = weight * excess
-        steps = _reach(weights) / _LARGEST_WEIGHT
+        size = gcd(weight.shape[1], _BLOCK)
+        self.rotation = torch.from_numpy(hadamard(size)).float() * size**-0.5
+        weights = self._rotate(weight * excess)
+        # Without VNNI, a processor adds the products of two neighbours in 16 bits. That cannot
+        # overflow if the sum of their weights is no larger than one weight may be.
+        steps = torch.maximum(_reach(weights), _reach(weights[:, :-1:2] + weights[:, 1::2]))
+        steps /= _LARGEST
         rounded = weights.div_(steps).round_().to(torch.int8)
         self._session = _make_session(weights=rounded.T.contiguous(), steps=steps[:, 0])
 
@@ -51,11 +60,14 @@ class Int8Linear(nn.Module):
         return spread_rows(self._multiply, inputs)
 
     def _multiply(self, inputs: Tensor) -> Tensor:
-        smooth = torch.addcmul(self.shift, inputs, self.scale)
-        steps = _reach(smooth).div_(_LARGEST_INPUT)
+        smooth = self._rotate(torch.addcmul(self.shift, inputs, self.scale))
+        steps = _reach(smooth).div_(_LARGEST)
         [products] = self._session.run(None, {"inputs": smooth.div_(steps).numpy()})
         outputs = torch.from_numpy(products)
         return torch.addcmul(self.bias, outputs, steps, out=outputs)
+
+    def _rotate(self, rows: Tensor) -> Tensor:
+        return (rows.reshape(-1, len(self.rotation)) @ self.rotation).view(rows.shape)
 
 
 def _reach(rows: Tensor) -> Tensor:
