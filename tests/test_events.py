@@ -207,3 +207,18 @@ def test_reading_apart_keeps_a_filler_out_of_the_next_event(
     decoding = replace(extractor.decoding(), read_apart=read_apart)
     [[draft]] = extractor.decode(documents, [decoding], schemas, "float32")
     assert [[f.text for f in e.fillers if f.role == "Buyer"] for e in draft.forms] == buyers
+
+
+@pytest.mark.parametrize(("text", "n_events"), [("Ann spoke. Bob left.", 0), ("Ann, Bob left.", 6)])
+def test_a_crowd_of_events_that_no_part_confirms_is_dropped(extractor, monkeypatch, text, n_events):
+    def run_away(network, batch, **_):
+        """Stand in for a model that invents six sales when it sees both names."""
+        for source in batch:
+            seen = text[source.pieces.starts[0] : source.pieces.ends[-1]]
+            count = 6 * ("Ann" in seen and "Bob" in seen)
+            yield [Draft([form(at, "sale", Price=str(at)) for at in range(count)])]
+
+    monkeypatch.setattr(sources, "_decode_batch", run_away)
+    decoding = replace(extractor.decoding(), read_apart=True)
+    [[draft]] = extractor.decode(plain([text]), [decoding], [extractor.schema], "float32")
+    assert len(draft.forms) == n_events

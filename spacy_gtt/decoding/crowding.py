@@ -9,7 +9,7 @@ import numpy as np
 
 from ..pieces.tokenizer import SENTENCE_END
 from ..pieces.windows import Source, read_sources
-from ..settings import Reading
+from ..settings import Decoding, Reading
 from .drafts import Form
 
 
@@ -26,6 +26,18 @@ def cut_apart(source: Source, events: Sequence[Form], reading: Reading) -> list[
         cuts = [min(sentences[1:], key=lambda start: abs(start - len(pieces) / 2))]
     parts = [pieces[start:stop] for start, stop in pairwise([0, *cuts, len(pieces)]) if cuts]
     return [own for part in parts for own in read_sources(part, source.cues, reading)]
+
+
+def prefers_parts(n_in_whole: int, n_in_parts: int, decoding: Decoding) -> bool:
+    """Choose between two readings, by their numbers of events.
+
+    A model stops early where there are many events, so the parts win if they have more.
+    With `read_apart`, several are enough, since a model also mixes up the fillers of events
+    that it sees together. A crowd that the parts do not confirm is a reading that ran away.
+    """
+    if decoding.read_apart:
+        return n_in_parts > 1 or n_in_whole >= decoding.crowded
+    return n_in_parts > n_in_whole
 
 
 def _anchors(events: Sequence[Form]) -> list[int]:

@@ -14,7 +14,7 @@ from ..network.threads import count_workers, spread
 from ..pieces.windows import Source, batch_by_slots
 from ..settings import Decoding, Reading
 from .classifying import classify
-from .crowding import cut_apart
+from .crowding import cut_apart, prefers_parts
 from .drafts import Draft
 from .merging import merge_drafts
 from .search import search
@@ -46,12 +46,7 @@ def _read_apart(
     reading: Reading,
     decoding: Decoding,
 ) -> list[Draft]:
-    """Read sources with several events again in parts, and those parts in the same way.
-
-    A model stops early where there are many events, so the parts' result is taken if it
-    has more. With `read_apart`, it is taken if it has several, since a model also mixes
-    up the fillers of events that it sees together.
-    """
+    """Read sources with several events again in parts, and those parts in the same way."""
     are_crowded = [
         known or len(draft.forms) >= decoding.crowded
         for known, draft in zip(are_crowded, drafts, strict=True)
@@ -69,8 +64,8 @@ def _read_apart(
     found = iter(_read_apart(network, queue, first, inherited, reading, decoding))
     joined = [merge_drafts([next(found) for _ in own], decoding.repeats) for own in parts]
     return [
-        new if len(new.forms) > (1 if decoding.read_apart else len(old.forms)) else old
-        for old, new in zip(drafts, joined, strict=True)
+        new if own and prefers_parts(len(old.forms), len(new.forms), decoding) else old
+        for old, new, own in zip(drafts, joined, parts, strict=True)
     ]
 
 
