@@ -1,6 +1,7 @@
 import pickle
 import random
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -53,17 +54,21 @@ def test_int8_finds_what_was_learnt_whatever_the_batch_and_the_threads(extractor
     assert torch.get_num_threads() == 4
 
 
-def gradient(encoder, precision, dropout=0.0):
+def gradient(encoder, precision, dropout=0.0, documents=DOCUMENTS):
     torch.manual_seed(0)
     random.seed(0)
     learner = Learner(make_extractor(encoder, learning={"low_rank": 4}), precision)
-    learner.backward(DOCUMENTS, dropout)
+    learner.backward(documents, dropout)
     pickle.dumps(learner.extractor)
     return torch.cat([value.grad.flatten() for value in learner.parameters.values()])
 
 
-def test_low_rank_gradients_in_int8_point_the_same_way(encoder, four_threads):
-    ours, exact = gradient(encoder, "int8"), gradient(encoder, "float32")
+# The cores take a pass each over several texts, and share the rows of a single long one.
+@pytest.mark.parametrize(
+    "documents", [DOCUMENTS, [replace(DOCUMENTS[0], text=" ".join(TEXTS * 3))]]
+)
+def test_low_rank_gradients_in_int8_point_the_same_way(encoder, four_threads, documents):
+    ours, exact = (gradient(encoder, name, 0.0, documents) for name in ("int8", "float32"))
     assert torch.cosine_similarity(ours, exact, 0) > 0.99 and not ours.equal(exact)
 
 

@@ -57,7 +57,8 @@ class Int8Linear(nn.Module):
         self._session = _make_session(weights=rounded.T.contiguous(), steps=steps[:, 0])
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return spread_rows(self._multiply, inputs)
+        # A helper thread would record gradients, whatever the mode of this one.
+        return spread_rows(self._multiply, inputs.detach())
 
     def _multiply(self, inputs: Tensor) -> Tensor:
         smooth = self._rotate(torch.addcmul(self.shift, inputs, self.scale))
