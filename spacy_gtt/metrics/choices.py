@@ -22,8 +22,10 @@ def score_choices(
 ) -> dict[str, ChoiceScore]:
     """Score each choice that both sides make, wherever the gold documents give it a value."""
     made = {name for document in predicted for name, _ in document.all_cats}
+    if not made:
+        return {}
     outcomes: dict[str, list[tuple[str, str]]] = {}
-    for documents in zip(predicted, gold, strict=True) if made else ():
+    for documents in zip(predicted, gold, strict=True):
         for ours, theirs in _pair_cats(*documents, match):
             for name in filter(made.__contains__, theirs):
                 outcomes.setdefault(name, []).append((fold(ours.get(name, "")), fold(theirs[name])))
